@@ -1,0 +1,1 @@
+"""Tacitly finds how the parts of an English text relate."""

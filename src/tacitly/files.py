@@ -1,0 +1,48 @@
+"""Writing files so that a kill or a full disk leaves the old one or the new one, never half."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tacitly.errors import TacitlyError
+
+
+def cache_folder() -> Path:
+    """Where downloads and computed features are kept; ``TACITLY_CACHE`` moves it."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("TACITLY_CACHE") or user_cache_path("tacitly"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes ``path`` if the block succeeds, and vanishes if not."""
+    if path.is_dir():
+        raise TacitlyError(f"{path}: this is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():
+        yield path  # A device or a pipe must be written to, not replaced.
+        return
+    target = path.resolve()
+    scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+    except OSError as error:
+        raise TacitlyError(
+            f"{path}: cannot write here ({error.strerror}). Choose another place."
+        ) from error
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace ``path`` with ``text`` in UTF-8, line ends untouched."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode())

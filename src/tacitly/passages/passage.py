@@ -1,0 +1,60 @@
+"""A relation's two arguments and the sentences before them: what a model reads."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tacitly.document import Document, Piece, Relation, Span
+from tacitly.text.tokens import tokenize
+
+
+@dataclass(frozen=True)
+class Node:
+    """A sentence or an argument. ``text`` is the text of ``span`` with white space evened out."""
+
+    text: str
+    span: tuple[Piece, ...]
+
+    @classmethod
+    def of(cls, document: Document, span: Span) -> "Node":
+        return cls(" ".join(document.text_of(span).split()), tuple(span))
+
+    @cached_property
+    def tokens(self) -> list[Piece]:
+        """Offsets into ``text``. A node without text has one empty token, so it has an average."""
+        return tokenize(self.text) or [(0, 0)]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.tokens]
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """Context sentences in text order, then Arg1, then Arg2."""
+
+    nodes: tuple[Node, ...]
+    document: Document = field(repr=False)
+
+    @classmethod
+    def of(cls, document: Document, relation: Relation, *, context: int) -> "Passage":
+        """Take a relation's arguments, after up to ``context`` sentences that precede it.
+
+        An argument is one node, be it a clause or several sentences. The context ends before the
+        sentence in which the relation starts, so no node holds the relation's connective.
+        """
+        hidden = relation.connective.spans if relation.type == "Explicit" else []
+        start = min(piece[0] for piece in (*relation.arg1, *relation.arg2, *hidden))
+        end = bisect_right(document.sentences, start, key=lambda sentence: sentence[1])
+        spans = [[sentence] for sentence in document.sentences[max(0, end - context) : end]]
+        spans += [_without(relation.arg1, hidden), _without(relation.arg2, hidden)]
+        return cls(tuple(Node.of(document, span) for span in spans), document)
+
+
+def _without(span: Span, holes: Span) -> Span:
+    for hole_start, hole_end in holes:
+        halves = (
+            ((start, min(end, hole_start)), (max(start, hole_end), end)) for start, end in span
+        )
+        span = [(start, end) for pair in halves for start, end in pair if start < end]
+    return span

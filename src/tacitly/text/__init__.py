@@ -1,0 +1,1 @@
+"""Character sets, paragraphs, sentences and tokens, with offsets into the untouched text."""
