@@ -73,6 +73,8 @@ class Relation(_Record):
     senses: list[Sense] = []
     confidence: Probability | None = _optional()
     probabilities: dict[str, Probability] | None = _optional()
+    binary: dict[str, Probability] | None = _optional()
+    """From a one-versus-rest model, each class's own classifier's probability of "yes"."""
 
     sense_connectives: dict[Sense, str] | None = _optional()
     """For a sense that was given with a second connective, that connective."""
