@@ -1,0 +1,195 @@
+"""The records of a user's file, and how to get them from JSON Lines or JSON."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, NoReturn
+
+from tacitly.document import Document
+from tacitly.errors import TacitlyError
+from tacitly.text.decoding import Decoded, Source
+
+_JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*(["'][^\n]*["']\s*:|\}|"[^\n]*\Z)""")
+# What may stand between records: an array's punctuation, and the marks of files joined by `cat`.
+_BETWEEN = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
+_SURROGATE_ESCAPE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+_DOCUMENT_FIELDS = {"schema", *Document.model_fields} - {"split", "genre"}
+
+
+@dataclass(frozen=True)
+class Record:
+    """A JSON object or a table's row. ``place`` is ``file:line``."""
+
+    place: str
+    fields: dict[str, Any]
+    warnings: Sequence[str] = ()
+
+    @property
+    def short_place(self) -> str:
+        """An id that is the same wherever the file lies, so predictions find their gold again."""
+        return PurePath(self.place).name
+
+    def document(self, default_id: str | None = None) -> Document:
+        """Check the record against the document format."""
+        with blaming(self.place):
+            if "text" not in self.fields:
+                raise TacitlyError(
+                    f"no 'text' field among {list(self.fields)!r:.120}. Put the text in one; "
+                    "`tacitly classify` also takes 'arg1' and 'arg2'."
+                )
+            # Data frames write null for every field that some other record has.
+            fields = {
+                name: value
+                for name, value in self.fields.items()
+                if value is not None or name == "text" or name not in _DOCUMENT_FIELDS
+            }
+            document = Document.from_dict(fields)
+        if document.id == "":
+            document.id = default_id or self.short_place
+        document.warnings = [*document.warnings, *self.warnings]
+        return document
+
+
+def passing_through(cells: dict[str, Any]) -> dict[str, Any]:
+    """Other columns as document fields. One named like a field of ours gets a prefix."""
+    fields = {}
+    for name, cell in cells.items():
+        key = name
+        while key in _DOCUMENT_FIELDS or (key != name and key in cells):
+            key = f"input_{key}"
+        fields[key] = cell
+    return fields
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Put ``place`` in front of the message of any fault in the block."""
+    try:
+        yield
+    except TacitlyError as error:
+        raise TacitlyError(f"{place}: {error}") from None
+
+
+def holds_json(source: Source) -> bool:
+    """Whether a file starts like JSON records. Prose may well start with a bracket."""
+    return bool(_JSON_START.match(source.head))
+
+
+def read_records(source: Source) -> Iterator[Record]:
+    """Stream JSON Lines. An array, or objects spread over lines, are read whole."""
+    lines = source.lines()
+    first = True
+    for number, line in enumerate(lines, 1):
+        if not line.text.strip():
+            continue
+        if first and not _is_whole_object(line.text):
+            parts = [line, *lines]
+            warnings = dict.fromkeys(warning for part in parts for warning in part.warnings)
+            line = Decoded("".join(part.text for part in parts), list(warnings))
+        first = False
+        yield from _scan(line, source.name, number)
+
+
+def load_object(text: str) -> dict[str, Any]:
+    """Parse one JSON object, as strictly as a record."""
+    try:
+        return _decode(text.strip(), 0)[0]
+    except json.JSONDecodeError as error:
+        raise TacitlyError(f"not valid JSON ({error.msg}). Mend or empty it.") from None
+
+
+def _is_whole_object(line: str) -> bool:
+    try:
+        load_object(line)
+    except TacitlyError:
+        return False
+    return True
+
+
+def _scan(decoded: Decoded, name: str, first_line: int) -> Iterator[Record]:
+    text = decoded.text
+    if text.lstrip().startswith("[") and not text.rstrip().rstrip("\x1a").rstrip().endswith("]"):
+        raise TacitlyError(
+            f"{name}:{first_line}: the array that starts here never ends. Was the file cut short?"
+        )
+    line, sharing, counted, end = first_line, 0, 0, 0
+    while (start := _skip_between(text, end)) < len(text):
+        breaks = text.count("\n", counted, start)
+        line, sharing, counted = line + breaks, 1 if breaks else sharing + 1, start
+        place = f"{name}:{line}" if sharing == 1 else f"{name}:{line}#{sharing}"
+        with blaming(place):
+            try:
+                fields, end = _decode(text, start)
+            except json.JSONDecodeError as error:
+                raise TacitlyError(_explain_syntax(error, first_line)) from None
+        yield Record(place, fields, decoded.warnings)
+
+
+def _skip_between(text: str, position: int) -> int:
+    between = _BETWEEN.match(text, position)
+    return between.end() if between else position
+
+
+def _explain_syntax(error: json.JSONDecodeError, first_line: int) -> str:
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+        cause = "the record ends too soon"
+    else:
+        where = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at {where}"
+    return f'not valid JSON: {cause}. Write one object a line, such as {{"text": "..."}}.'
+
+
+def _decode(text: str, start: int) -> tuple[dict[str, Any], int]:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+        if _SURROGATE_ESCAPE.search(text, start, end):
+            json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start])
+        raise TacitlyError(
+            f"{half} is half of a character (a lone surrogate). Remove it or add its other half."
+        ) from None
+    except RecursionError:
+        raise TacitlyError("the record is nested too deeply. Flatten it.") from None
+    if not isinstance(value, dict):
+        raise TacitlyError(
+            f'{json.dumps(value):.40} is not a record. Write an object, such as {{"text": "..."}}.'
+        )
+    return value, end
+
+
+def _unique_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise TacitlyError(f"the field {name!r} is given twice. Remove one.")
+        fields[name] = value
+    return fields
+
+
+def _refuse_number(spelling: str) -> NoReturn:
+    raise TacitlyError(f"{spelling:.40} is not a number that JSON can hold. Write null instead.")
+
+
+def _finite_float(spelling: str) -> float:
+    return number if math.isfinite(number := float(spelling)) else _refuse_number(spelling)
+
+
+def _bounded_integer(spelling: str) -> int:
+    try:
+        return int(spelling)
+    except ValueError:
+        _refuse_number(spelling)
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_unique_fields,
+    parse_constant=_refuse_number,
+    parse_float=_finite_float,
+    parse_int=_bounded_integer,
+    strict=False,  # A raw tab in a string can only mean a tab.
+)

@@ -1,0 +1,93 @@
+"""Read a table from an Excel workbook."""
+
+import io
+import warnings
+from collections.abc import Collection
+from datetime import datetime, time
+
+from tacitly.corpora.sheets import (
+    HEADER_SEARCH_LINES,
+    Line,
+    NoHeaderError,
+    Sheet,
+    is_header,
+    make_sheet,
+)
+from tacitly.errors import TacitlyError
+from tacitly.text.decoding import Source
+
+
+def is_workbook(source: Source) -> bool:
+    """Whether a file is an xlsx workbook, whatever its name."""
+    if not source.first_bytes.startswith(b"PK\x03\x04") or source.suffix == ".xlsb":
+        return False
+    return source.suffix in (".xlsx", ".xlsm") or b"xl/" in source.first_bytes
+
+
+def read_workbook(source: Source, required: Collection[str]) -> Sheet:
+    """Read the first sheet whose header row names the ``required`` columns, visible ones first."""
+    grids = _load(source)
+    headers = {
+        title: start
+        for title, lines in grids.items()
+        if (start := _find_header(lines, required)) is not None
+    }
+    if not headers:
+        first = next((lines[0] for lines in grids.values() if lines), None)
+        if first is None:
+            return Sheet()
+        raise NoHeaderError(source.name, required, ", ".join(filter(None, first.cells)))
+    (title, start), *others = headers.items()
+    name = f"{source.name}[{title}]" if len(grids) > 1 else source.name
+    header, *body = grids[title][start:]
+    sheet = make_sheet(name, start, header, body)
+    for other, _ in others:
+        sheet.notes.append(
+            f"{source.name}: read the sheet {title!r} and left out {other!r}. "
+            "To read that one, save it as a file of its own."
+        )
+    return sheet
+
+
+def _find_header(lines: list[Line], required: Collection[str]) -> int | None:
+    searched = enumerate(lines[:HEADER_SEARCH_LINES])
+    return next((start for start, line in searched if is_header(line.cells, required)), None)
+
+
+def _load(source: Source) -> dict[str, list[Line]]:
+    import openpyxl  # Slow to import, and few files need it.
+
+    data = io.BytesIO(source.stream.read())
+    grids = {}
+    try:
+        # The warnings are about styles and extensions, which hold no cells.
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
+            for page in sorted(book.worksheets, key=lambda page: page.sheet_state != "visible"):
+                page.reset_dimensions()  # Some programs record too small a range.
+                rows = enumerate(page.iter_rows(values_only=True), 1)
+                lines = (Line(number, [_spell(value) for value in row]) for number, row in rows)
+                grids[page.title] = [line for line in lines if not line.is_empty]
+    except Exception as error:  # A damaged file fails anywhere in zipfile, XML or openpyxl.
+        raise TacitlyError(
+            f"{source.name}: cannot read this workbook ({error}). Save it again, as .xlsx or CSV."
+        ) from error
+    return grids
+
+
+def _spell(value: object) -> str:
+    """A cell as a spreadsheet would write it to CSV."""
+    from openpyxl.utils.escape import unescape
+
+    match value:
+        case None:
+            return ""
+        case str():
+            return str(unescape(value))
+        case bool():
+            return str(value).upper()
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime() if value.time() == time():
+            return str(value.date())
+    return str(value)
