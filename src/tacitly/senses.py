@@ -1,4 +1,4 @@
-"""The sense hierarchies of PDTB 2 and PDTB 3. A sense is its path, such as ``Contingency.Cause``."""
+"""The sense hierarchies of PDTB 2 and PDTB 3. A sense is a path, as in ``Contingency.Cause``."""
 
 from collections import defaultdict
 

@@ -1,0 +1,1 @@
+"""Neural layers. They know nothing of models, documents or text."""
