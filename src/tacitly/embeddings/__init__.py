@@ -1,0 +1,1 @@
+"""Token vectors: from characters, vector files and pre-trained encoders."""

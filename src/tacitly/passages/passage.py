@@ -7,6 +7,9 @@ from functools import cached_property
 from tacitly.document import Document, Piece, Relation, Span
 from tacitly.text.tokens import tokenize
 
+LONGEST_NODE = 8000
+"""Tokens read of one sentence or argument. It bounds memory when a text has no full stops."""
+
 
 @dataclass(frozen=True)
 class Node:
@@ -14,10 +17,15 @@ class Node:
 
     text: str
     span: tuple[Piece, ...]
+    cut: bool = False
+    """Whether ``text`` is only the start of the span."""
 
     @classmethod
-    def of(cls, document: Document, span: Span) -> "Node":
-        return cls(" ".join(document.text_of(span).split()), tuple(span))
+    def of(cls, document: Document, span: Span, *, longest: int = LONGEST_NODE) -> "Node":
+        """Take at most ``longest`` tokens, of twenty characters on average."""
+        whole = cls(" ".join(document.text_of(span).split()), tuple(span))
+        end = min(whole.tokens[:longest][-1][1], 20 * longest)
+        return whole if end == len(whole.text) else cls(whole.text[:end].strip(), whole.span, True)
 
     @cached_property
     def tokens(self) -> list[Piece]:
@@ -37,7 +45,9 @@ class Passage:
     document: Document = field(repr=False)
 
     @classmethod
-    def of(cls, document: Document, relation: Relation, *, context: int) -> "Passage":
+    def of(
+        cls, document: Document, relation: Relation, *, context: int, longest: int = LONGEST_NODE
+    ) -> "Passage":
         """Take a relation's arguments, after up to ``context`` sentences that precede it.
 
         An argument is one node, be it a clause or several sentences. The context ends before the
@@ -48,7 +58,7 @@ class Passage:
         end = bisect_right(document.sentences, start, key=lambda sentence: sentence[1])
         spans = [[sentence] for sentence in document.sentences[max(0, end - context) : end]]
         spans += [_without(relation.arg1, hidden), _without(relation.arg2, hidden)]
-        return cls(tuple(Node.of(document, span) for span in spans), document)
+        return cls(tuple(Node.of(document, span, longest=longest) for span in spans), document)
 
 
 def _without(span: Span, holes: Span) -> Span:

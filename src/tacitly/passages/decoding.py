@@ -1,0 +1,85 @@
+"""From a model's scores back to labelled relations."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from tacitly.document import Connective, Relation, Sense
+from tacitly.senses import CLASSES, lineage
+from tacitly.settings import Settings
+
+Logits = NDArray[np.float32]
+
+_WORTH_LISTING = 0.05
+
+
+class Labels(Settings):
+    """What each task chooses from. A task without labels was not trained."""
+
+    implicit: tuple[Sense, ...] = Field(min_length=1)
+    explicit: tuple[Sense, ...] = ()
+    connective: tuple[str, ...] = ()
+    insertable: dict[Sense, tuple[str, ...]] = Field(default_factory=dict)
+    """The connectives that the training data inserts for each implicit sense."""
+
+    def tasks(self) -> dict[str, tuple[str, ...]]:
+        named = {"implicit": self.implicit, "explicit": self.explicit}
+        named["connective"] = self.connective
+        return {task: labels for task, labels in named.items() if labels}
+
+
+@dataclass(frozen=True)
+class Decoder:
+    labels: Labels
+    one_versus_rest: bool = False
+    temperature: float = 1.0
+
+    def label(
+        self, relation: Relation, logits: Mapping[str, Logits], *, exists: float = 1.0
+    ) -> Relation:
+        """Give a relation its likeliest sense. ``exists`` is the chance that its type is right."""
+        task = "explicit" if relation.type == "Explicit" and "explicit" in logits else "implicit"
+        senses = self.labels.tasks()[task]
+        scores, binary = logits[task].astype(float), None
+        if self.one_versus_rest:
+            scores = -np.logaddexp(0, -scores)
+            binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
+        shares = np.exp((scores - scores.max()) / (self.temperature if task == "implicit" else 1))
+        probabilities: dict[str, float] = defaultdict(float, dict.fromkeys(CLASSES, 0.0))
+        for leaf, share in zip(senses, shares / shares.sum(), strict=True):
+            for name in lineage(leaf):
+                probabilities[name] += share
+        # Level by level, so that the answer's class is also the likeliest class.
+        sense = max(senses, key=lambda leaf: [(probabilities[n], n) for n in lineage(leaf)])
+        listed = {
+            name: share
+            for name, share in sorted(probabilities.items())
+            if share >= _WORTH_LISTING or name in CLASSES or name in lineage(sense)
+        }
+        connective = relation.connective
+        if relation.type == "Implicit":
+            connective = Connective(text=self._insertable(sense, logits))
+        return relation.model_copy(
+            update={
+                "senses": [sense],
+                "connective": connective,
+                "sense_connectives": None,
+                "confidence": round(float(exists * probabilities[sense]), 4),
+                "probabilities": _rounded(listed),
+                "binary": binary,
+            }
+        )
+
+    def _insertable(self, sense: str, logits: Mapping[str, Logits]) -> str:
+        """The best-scoring connective among those that can carry the sense."""
+        scores = dict(zip(self.labels.connective, logits.get("connective", ()), strict=True))
+        choices = self.labels.insertable.get(sense, ())
+        return max(choices, key=lambda text: scores.get(text, -np.inf), default="")
+
+
+def _rounded(probabilities: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(float(share), 4) for name, share in probabilities.items()}
