@@ -4,16 +4,23 @@ Usage: python scripts/build_wordnet_table.py WORDNET_FOLDER
 """
 
 import argparse
-import gzip
-import json
 from collections import Counter
 from pathlib import Path
 
-from tacitly.files import replacing, write_text
+from tacitly.files import write_text
 from tacitly.graph import wordnet
+from tacitly.graph.shipped import write_shipped
 
 # Sense keys number the parts of speech; 5 is a satellite adjective.
 PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
+# By the number of the lexicographer file. Nouns of the other files count as abstract.
+CATEGORIES = {
+    **dict.fromkeys((5, 6, 8, 13, 17, 20, 27), "thing"),
+    **dict.fromkeys((23, 28), "measure"),
+    14: "group",
+    15: "place",
+    18: "person",
+}
 COMMON_SHARE = 0.1
 """A sense other than the first is kept if it has this share of its lemma's tagged uses."""
 
@@ -58,6 +65,16 @@ def read_lemmas(folder: Path, part: str, uses: Counter[tuple[str, str, int]]) ->
     }
 
 
+def read_categories(folder: Path) -> dict[str, str]:
+    """List the one-word nouns by the category of their first sense."""
+    files = {sense: int(file) for sense, file, *_ in read_rows(folder / "data.noun")}
+    nouns: dict[str, list[str]] = {category: [] for category in CATEGORIES.values()}
+    for lemma, _, n_senses, *rest in read_rows(folder / "index.noun"):
+        if lemma.isalpha() and (category := CATEGORIES.get(files[rest[-int(n_senses)]])):
+            nouns[category].append(lemma)
+    return {category: " ".join(lemmas) for category, lemmas in nouns.items()}
+
+
 def read_irregular(folder: Path, part: str) -> dict[str, list[str]]:
     irregular: dict[str, list[str]] = {}
     for form, *lemmas in read_rows(folder / f"{part}.exc"):
@@ -73,13 +90,11 @@ def main() -> None:
     arguments = parser.parse_args()
     folder, uses = arguments.folder, read_uses(arguments.folder)
     table = {
-        "version": wordnet.TABLE_VERSION,
         "lemmas": {part: read_lemmas(folder, part, uses) for part in wordnet.ENDINGS},
+        "categories": read_categories(folder),
         "irregular": {part: read_irregular(folder, part) for part in wordnet.ENDINGS},
     }
-    with replacing(arguments.output) as scratch:
-        text = json.dumps(table, separators=(",", ":"))
-        scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
+    write_shipped(arguments.output, table, version=wordnet.TABLE_VERSION)
     write_text(arguments.output.with_name("LICENSE.wordnet"), read_licence(folder))
 
 

@@ -1,9 +1,16 @@
 """Coreference edges: nodes that mention the same thing."""
 
+from functools import cache
+from itertools import compress
 from typing import Protocol
 
 from tacitly.graph.cues import pair_cues
+from tacitly.graph.shipped import FOLDER, read_shipped
+from tacitly.graph.trees import BoostedTrees
 from tacitly.passages.passage import Passage
+
+WEIGHTS = FOLDER / "linker.json.gz"
+WEIGHTS_VERSION = 1
 
 
 class Linker(Protocol):
@@ -18,13 +25,16 @@ class Linker(Protocol):
 
 
 class BuiltInLinker:
-    """Links nodes that share a noun or a pronoun."""
+    """Judges each pair of nodes from surface cues, with trees fitted on GUM. Downloads nothing."""
 
     name = "built-in"
 
     def links(self, passage: Passage) -> set[tuple[int, int]]:
-        return {
-            pair
-            for pair, cues in pair_cues(passage).items()
-            if cues["shared heads"] or any(cues[name] for name in cues if name.startswith("both"))
-        }
+        """The pairs ``(i, j)`` of nodes, ``i < j``, that probably mention the same thing."""
+        cues = pair_cues(passage)
+        return set(compress(cues, _trees().decide(list(cues.values())))) if cues else set()
+
+
+@cache
+def _trees() -> BoostedTrees:
+    return BoostedTrees(read_shipped(WEIGHTS, version=WEIGHTS_VERSION))

@@ -35,7 +35,11 @@ class Entry:
     senses: frozenset[str]
     parts: dict[str, float]
     """The share of its uses in each part of speech; empty if WordNet lacks it."""
+    uses: int
+    """How often it was tagged in WordNet's sample of running text, smoothed."""
     plural: bool
+    category: str
+    """As a noun: person, group, place, thing, measure or abstract. Empty if it is no noun."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,15 @@ def look_up(word: str) -> Entry:
     parts: dict[str, float] = {}
     for reading in readings:
         parts[reading.part] = parts.get(reading.part, 0) + reading.uses / total
+    nouns = [reading for reading in readings if reading.part == "noun"]
+    noun = max(nouns, key=lambda reading: reading.uses).lemma if nouns else ""
     return Entry(
         lemmas=frozenset([word, *(reading.lemma for reading in likely)]),
         senses=frozenset(sense for reading in likely for sense in reading.senses),
         parts=parts,
-        plural=any(reading.part == "noun" and reading.lemma != word for reading in likely),
+        uses=total,
+        plural=noun not in ("", word) or word == "people",
+        category=noun and _categories().get(noun, "abstract"),
     )
 
 
@@ -76,6 +84,12 @@ def _stems(word: str, part: str) -> list[str]:
     return _table()["irregular"][part].get(word) or [
         word.removesuffix(ending) + stem for ending, stem in ENDINGS[part] if word.endswith(ending)
     ]
+
+
+@cache
+def _categories() -> dict[str, str]:
+    listed = _table()["categories"]
+    return {noun: category for category, nouns in listed.items() for noun in nouns.split()}
 
 
 @cache

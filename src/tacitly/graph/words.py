@@ -25,8 +25,8 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def fold(word: str) -> str:
-    """Even out case and apostrophes."""
-    return word.casefold().replace("’", "'")
+    """Even out case and apostrophes, keeping the country apart from the pronoun."""
+    return "u.s." if word == "US" else word.casefold().replace("’", "'")
 
 
 def is_content(folded: str) -> bool:
