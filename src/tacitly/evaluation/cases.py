@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tacitly.document import Document, Relation, Span
+from tacitly.evaluation.labels import LabelSet
 from tacitly.text.segmentation import segment
 
 
@@ -17,6 +18,10 @@ class Case:
     predicted: Relation | None
     between_sentences: bool
     genre: str | None
+
+    def answered(self, labels: LabelSet) -> bool:
+        """Whether the system gave it a sense."""
+        return self.predicted is not None and bool(labels.senses_of(self.predicted))
 
 
 def cases_of(

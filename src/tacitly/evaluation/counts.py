@@ -34,6 +34,16 @@ def mean(totals: Array) -> Array:
     return quotient(totals[..., 0], totals[..., 1])
 
 
+def precision(totals: Array, *, empty: float) -> Array:
+    """Of the numbers of hits, predictions and gold items."""
+    return quotient(totals[..., 0], totals[..., 1], empty)
+
+
+def recall(totals: Array, *, empty: float) -> Array:
+    """Of the numbers of hits, predictions and gold items."""
+    return quotient(totals[..., 0], totals[..., 2], empty)
+
+
 def f1(totals: Array) -> Array:
     """Of the numbers of hits, predictions and gold items."""
     return quotient(2 * totals[..., 0], totals[..., 1] + totals[..., 2])

@@ -8,7 +8,7 @@ import numpy as np
 
 from tacitly.document import Document
 from tacitly.evaluation.cases import Case, cases_of, implicit_subsets
-from tacitly.evaluation.counts import Array, Measure, macro_f1, mean
+from tacitly.evaluation.counts import Array, Measure, f1, macro_f1, mean
 from tacitly.evaluation.labels import LABEL_SETS, LabelSet
 from tacitly.evaluation.protocol import Protocol
 from tacitly.senses import CLASSES, depth
@@ -46,10 +46,10 @@ class Tally:
         self._rows = {document: row for row, document in enumerate(documents)}
         decisions = [(verdict, *self._decide(verdict)) for verdict in self.verdicts]
         self.labels = sorted({label for _, gold, said in decisions for label in gold | said})
-        self.by_label = np.zeros((len(documents), len(self.labels), 3))
-        """Hits, predictions and gold items, for each document and label."""
+        # Hits, predictions and gold items, for each document and label.
+        self._by_label = np.zeros((len(documents), len(self.labels), 3))
         for verdict, gold, said in decisions:
-            row = self.by_label[self._rows[verdict.case.document]]
+            row = self._by_label[self._rows[verdict.case.document]]
             for column, counted in enumerate((gold & said, said, gold)):
                 for label in counted:
                     row[self.labels.index(label), column] += 1
@@ -70,7 +70,10 @@ class Tally:
         return Measure(self.add_up([(verdict.right, 1) for verdict in self.verdicts]), mean)
 
     def macro_f1(self) -> Measure:
-        return Measure(self.by_label.reshape(len(self._rows), -1), macro_f1)
+        return Measure(self._by_label.reshape(len(self._rows), -1), macro_f1)
+
+    def f1(self, label: str) -> Measure:
+        return Measure(self._by_label[:, self.labels.index(label)], f1)
 
     def confusion(self) -> dict[str, dict[str, int]]:
         """How often each gold label met each predicted one."""

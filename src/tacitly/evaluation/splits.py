@@ -57,7 +57,10 @@ class Division:
         return Counter(part for parts in self.parts for part in parts if part)
 
     def take(self, part: str) -> list[Document]:
-        """The documents that have relations of a part, holding only those."""
+        """The documents of a part, holding only its relations.
+
+        An annotated document without relations is among them: it says that there are none.
+        """
         part = part_name(part)
         everything = part == "all" or (part == "test" and self.name == UNSPLIT)
         taken = []
@@ -68,7 +71,14 @@ class Division:
                 annotated = document.annotated if len(relations) == len(parts) else None
                 changes = {"relations": relations, "annotated": annotated}
                 taken.append(document.model_copy(update=changes))
+            elif document.annotated and not parts and (everything or self._home(document) == part):
+                taken.append(document)
         return taken
+
+    def _home(self, document: Document) -> str | None:
+        if (section := _section(document)) is not None and self.name in WSJ_SPLITS:
+            return WSJ_SPLITS[self.name].get(section)
+        return part_name(document.split) if isinstance(document.split, str) else None
 
 
 def part_name(name: str) -> str:
@@ -98,7 +108,9 @@ def divide(corpus: Corpus, split: SplitName) -> Division:
         )
         everything: list[list[str | None]] = [["train"] * len(row) for row in parts]
         return Division(UNSPLIT, documents, _hold_out(documents, everything), [note])
-    notes = [f"{found[None]:,} relations name no split and are in no part."] if found[None] else []
+    notes = (
+        [f"Relations that name no split are in no part: {found[None]:,}."] if found[None] else []
+    )
     if "train" in found and "dev" not in found:
         notes.append("The corpus has no dev part: a tenth of train is held out as dev.")
         parts = _hold_out(documents, parts)

@@ -1,0 +1,124 @@
+"""Intervals and significance tests. The public functions take plain lists of scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from tacitly.errors import TacitlyError
+from tacitly.evaluation.counts import Array, Measure, mean
+
+RESAMPLES = 1000
+_ROUNDING = 1e-12
+_CELLS_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Difference:
+    """First minus second, its 95% interval, and the two-sided p-value for there being none."""
+
+    value: float
+    low: float
+    high: float
+    p: float
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """Draws documents with replacement and re-adds their counts."""
+
+    resamples: int = RESAMPLES
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.resamples < 1 or self.seed < 0:
+            raise TacitlyError(
+                f"cannot draw {self.resamples} resamples with seed {self.seed}. "
+                "Give at least one resample, and a seed of 0 or more."
+            )
+
+    def interval(self, measure: Measure) -> tuple[float, float] | None:
+        """The middle 95% of resampled scores. One document has no spread to measure."""
+        draws = self._draw(measure)
+        return _middle(draws) if draws.size else None
+
+    def test(self, difference: Measure) -> Difference | None:
+        """How often resampling moves a difference by at least its own size."""
+        draws, value = self._draw(difference), difference.value
+        if not draws.size:
+            return None
+        # Ties count as extreme, so identical systems get p = 1.
+        extreme = np.count_nonzero(np.abs(draws - value) >= abs(value) - _ROUNDING)
+        return Difference(value, *_middle(draws), p=float((extreme + 1) / (draws.size + 1)))
+
+    def _draw(self, measure: Measure) -> Array:
+        if (documents := len(measure.counts)) < 2:
+            return np.empty(0)
+        # Drawing among distinct rows is quicker, and blind to the order of the documents.
+        rows, repeats = np.unique(measure.counts, axis=0, return_counts=True)
+        random = np.random.default_rng(self.seed)
+        step = max(1, _CELLS_AT_ONCE // len(rows))
+        draws = []
+        for done in range(0, self.resamples, step):
+            size = min(step, self.resamples - done)
+            weights = random.multinomial(documents, repeats / documents, size=size)
+            draws.append(measure.formula(weights.astype(np.float64) @ rows))
+        scores = np.concatenate(draws)
+        return scores[np.isfinite(scores)]
+
+
+def difference_of(first: Sequence[Measure], second: Sequence[Measure]) -> Measure:
+    """The mean of some runs minus that of others, all counted on the same documents."""
+    measures = [*first, *second]
+    edges = list(pairwise(accumulate((each.counts.shape[1] for each in measures), initial=0)))
+
+    def formula(totals: Array) -> Array:
+        scores = [
+            measure.formula(totals[..., start:end])
+            for measure, (start, end) in zip(measures, edges, strict=True)
+        ]
+        ours, theirs = np.mean(scores[: len(first)], axis=0), np.mean(scores[len(first) :], axis=0)
+        return np.asarray(ours - theirs)
+
+    return Measure(np.hstack([measure.counts for measure in measures]), formula)
+
+
+def paired_t_test(first: Sequence[float], second: Sequence[float]) -> Difference:
+    """Student's paired t-test, for two systems' scores with the same seeds or on the same folds."""
+    from scipy.stats import ttest_1samp  # Slow to import, and scoring does not need it.
+
+    gaps = _gaps(first, second)
+    value = float(gaps.mean())
+    if np.ptp(gaps) <= _ROUNDING:  # Without spread, t is 0/0 or infinite.
+        return Difference(value, value, value, p=float(abs(value) <= _ROUNDING))
+    result = ttest_1samp(gaps, 0)
+    low, high = result.confidence_interval(0.95)
+    return Difference(value, float(low), float(high), float(result.pvalue))
+
+
+def paired_bootstrap(
+    first: Sequence[float], second: Sequence[float], *, resamples: int = RESAMPLES, seed: int = 0
+) -> Difference:
+    """A paired bootstrap test of the mean, for two systems' scores on the same items."""
+    gaps = _gaps(first, second)
+    counts = np.column_stack([gaps, np.ones_like(gaps)])
+    result = Bootstrap(resamples, seed).test(Measure(counts, mean))
+    assert result is not None  # There are two items or more.
+    return result
+
+
+def _gaps(first: Sequence[float], second: Sequence[float]) -> Array:
+    if len(first) != len(second) or len(first) < 2:
+        raise TacitlyError(
+            f"a paired test needs two pairs of scores or more, but got {len(first)} and "
+            f"{len(second)} scores. Give both systems the same seeds, folds or items."
+        )
+    if not np.isfinite([first, second]).all():
+        raise TacitlyError("a score is not a finite number. Mend that run, or leave its pair out.")
+    return np.asarray(first, dtype=np.float64) - np.asarray(second, dtype=np.float64)
+
+
+def _middle(draws: Array) -> tuple[float, float]:
+    low, high = np.percentile(draws, [2.5, 97.5])
+    return float(low), float(high)

@@ -1,0 +1,78 @@
+"""Run a model on gold documents without showing it the answers."""
+
+import typing
+from collections.abc import Iterable, Iterator, Sequence
+
+from tacitly.document import SENSELESS_TYPES, Connective, Document, Relation
+from tacitly.evaluation.labels import LABEL_SETS
+from tacitly.evaluation.protocol import Context, Protocol
+
+_CONTEXTS: tuple[Context, ...] = typing.get_args(Context)
+
+
+class Model(typing.Protocol):
+    """What scoring needs of a parser."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def context(self) -> Context: ...
+    @property
+    def protocol(self) -> Protocol: ...
+    def pipe(self, texts: Iterable[Document], /) -> Iterator[Document]: ...
+    def label(
+        self, documents: Iterable[Document], /, *, context: Context
+    ) -> Iterator[Document]: ...
+
+
+def parse_blind(model: Model, gold: Sequence[Document]) -> tuple[list[Document], Context]:
+    """What a model finds in the bare texts, and the context that it saw."""
+    texts = [Document(id=document.id, text=document.text) for document in gold]
+    return list(model.pipe(texts)), _least(model.context, _context_in(gold))
+
+
+def label_blind(
+    model: Model, gold: Sequence[Document], protocol: Protocol
+) -> tuple[list[Document], Context]:
+    """The senses that a model gives to the gold arguments, and the context that it saw."""
+    questions = [
+        Document(
+            id=document.id,
+            text=document.text,
+            paragraphs=document.paragraphs,
+            sentences=document.sentences,
+            relations=[_question(each, document, protocol) for each in document.relations],
+        )
+        for document in gold
+    ]
+    allowed = _least(protocol.context, model.context)
+    return list(model.label(questions, context=allowed)), _least(allowed, _context_in(gold))
+
+
+def _question(gold: Relation, document: Document, protocol: Protocol) -> Relation:
+    """A new relation, so that no field of the gold one can leak, known to us or not."""
+    disguised = gold.type in SENSELESS_TYPES and LABEL_SETS[protocol.labels].senses_of(gold)
+    spans = gold.connective.spans
+    # Some corpora name an explicit connective without saying where it stands.
+    words = document.text_of(spans) or (gold.connective.text if gold.type == "Explicit" else "")
+    return Relation(
+        type="Implicit" if disguised else gold.type,
+        arg1=gold.arg1,
+        arg2=gold.arg2,
+        connective=Connective(text=words, spans=spans),
+    )
+
+
+def _context_in(documents: Sequence[Document]) -> Context:
+    """Whether there is any context to see: a table of argument pairs may have none."""
+    for document in documents:
+        for relation in document.relations:
+            pieces = [*relation.arg1, *relation.arg2, *relation.connective.spans]
+            start, end = min(pieces)[0], max(end for _, end in pieces)
+            if any(map(str.isalnum, document.text[:start] + document.text[end:])):
+                return "all"
+    return "none"
+
+
+def _least(*contexts: Context) -> Context:
+    return min(contexts, key=_CONTEXTS.index)
