@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tacitly.corpora.corpus import Corpus, Skipped
+from tacitly.corpora.sheets import fold
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 
 _WITHHELD = re.compile(r"[_\s]+")
@@ -30,9 +31,10 @@ def admit(corpus: Corpus, document: Document, places: Sequence[str]) -> None:
             return
         # What was skipped must not be taken for "no relation here".
         document.relations, document.annotated = kept, None
-    for record in (document, *kept):
-        if isinstance(record.split, str):
-            record.split = _SPLITS.get(record.split.strip().lower(), record.split)
+    if isinstance(document.split, str):
+        document.split = _respell_split(document.split)
+    for relation in kept:
+        relation.split = relation.split and _respell_split(relation.split)
     corpus.documents.append(document)
 
 
@@ -47,6 +49,10 @@ def note_odd_splits(corpus: Corpus, name: str) -> None:
         if split not in _SPLITS and (split or len(counts) > 1):
             found = f"the split {split!r}" if split else "no split"
             corpus.notes.append(f"{name}: {count} row(s) have {found}. Use train, dev or test.")
+
+
+def _respell_split(split: str) -> str:
+    return _SPLITS.get(fold(split), split)
 
 
 def _reason_to_skip(document: Document, relation: Relation) -> str | None:

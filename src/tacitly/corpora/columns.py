@@ -87,6 +87,11 @@ def spell(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def spell_list(value: object) -> str:
+    """Like :func:`spell`, but with a list's items between semicolons."""
+    return ";".join(map(spell, value)) if isinstance(value, list) else spell(value)
+
+
 def escape(cell: str) -> str:
     """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell

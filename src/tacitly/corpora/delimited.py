@@ -18,22 +18,27 @@ from tacitly.corpora.sheets import (
 from tacitly.errors import TacitlyError
 from tacitly.text.decoding import Source
 
-_DELIMITERS = ",;\t|"
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
+_DELIMITERS = "\t,;|"  # The tab comes first, so that a table of one column keeps its commas.
+_DECLARATION = re.compile(r'"?sep=([^ "\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
 _WELL_QUOTED = re.compile(r' *"(?:[^"]|"")*+" *')
+_FENCE = re.compile(r"```\w*\s*")
 _HEADER_LINES = 20  # A header's cells may hold line breaks too.
 
 
 def read_delimited(source: Source, required: Collection[str]) -> Sheet:
     """Read the table whose header row names the ``required`` columns."""
     text, warnings = source.read()
-    lines = split_lines(text.removesuffix("\x1a"))
+    # DOS ends a file with Ctrl-Z, and chat programs put a table between Markdown fences.
+    lines = [
+        "\n" if _FENCE.fullmatch(line) and text.startswith("```") else line
+        for line in split_lines(text.removesuffix("\x1a"))
+    ]
     if not any(line.strip() for line in lines):
         return Sheet()
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     delimiters = _DELIMITERS
     if declared := _DECLARATION.match(text):
-        lines[0], delimiters = "\n", declared[1].strip('"') + _DELIMITERS
+        lines[0], delimiters = "\n", declared[1] + _DELIMITERS
     found = _find_header(lines, required, delimiters)
     if found is None:
         raise NoHeaderError(
@@ -43,8 +48,10 @@ def read_delimited(source: Source, required: Collection[str]) -> Sheet:
     header, *body = _split_cells(source.name, lines[start:], start + 1, delimiter)
     above = sum(bool(line.strip().strip(f'{delimiter}"')) for line in lines[:start])
     notes = _check_widths(source.name, header, body, required, delimiter)
-    sheet = make_sheet(source.name, above, header, body, warnings)
+    notes += _note_swallowed_rows(source.name, header, body, delimiter)
+    sheet = make_sheet(source.name, above, header, body)
     sheet.notes += notes
+    sheet.warnings = warnings
     return sheet
 
 
@@ -72,7 +79,8 @@ def _find_header(
 def _split_cells(name: str, lines: list[str], first: int, delimiter: str) -> list[Line]:
     if delimiter in "\t|" and (rows := _split_unquoted(lines, first, delimiter)):
         return rows
-    dialect = {"delimiter": delimiter, "skipinitialspace": f"{delimiter} " in lines[0]}
+    spaced = any(cell[:1] == " " for cell in next(csv.reader(lines, delimiter=delimiter)))
+    dialect = {"delimiter": delimiter, "skipinitialspace": spaced}
     try:
         return _split_quoted(name, lines, first, dialect)
     except TacitlyError:
@@ -111,6 +119,23 @@ def _split_quoted(name: str, lines: list[str], first: int, dialect: dict[str, An
             f'{name}:{number}: {cause}. Put the whole cell in quotes, and write "" for one inside.'
         ) from None
     return [row for row in rows if not row.is_empty]
+
+
+def _note_swallowed_rows(name: str, header: Line, body: list[Line], delimiter: str) -> list[str]:
+    """Two stray quotes make valid CSV of the rows between them, which then look like one cell."""
+    notes = []
+    for number, cells in body:
+        lines = delimiter.join(cells).split("\n")
+        if (
+            header.cells[1:]
+            and lines[1:]
+            and {line.count(delimiter) + 1 for line in lines} == {len(header.cells)}
+        ):
+            notes.append(
+                f"{name}:{number}: a quoted cell runs over {len(lines)} lines that each look like "
+                "a row. If they are rows, close the quote."
+            )
+    return notes
 
 
 def _check_widths(

@@ -14,8 +14,8 @@ from tacitly.errors import TacitlyError
 from tacitly.text.decoding import Decoded, Source
 
 _JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*(["'][^\n]*["']\s*:|\}|"[^\n]*\Z)""")
-# What may stand between records: an array's punctuation, and the marks of files joined by `cat`.
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
+# Between records may stand an array's punctuation, the marks of joined files, or a Markdown fence.
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]|```\w*)*+")
 _SURROGATE_ESCAPE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _DOCUMENT_FIELDS = {"schema", *Document.model_fields} - {"split", "genre"}
 
@@ -50,7 +50,6 @@ class Record:
             document = Document.from_dict(fields)
         if document.id == "":
             document.id = default_id or self.short_place
-        document.warnings = [*document.warnings, *self.warnings]
         return document
 
 

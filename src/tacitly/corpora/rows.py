@@ -62,7 +62,7 @@ def sheet_rows(sheet: Sheet) -> Iterator[Row]:
                 columns.unescape(name): columns.unescape(cell)
                 for name, cell in record.fields.items()
             }
-            record = Record(record.place, cells, record.warnings)
+            record = Record(record.place, cells)
         yield _make_row(record, roles, f"pair-{number}")
 
 
@@ -82,8 +82,7 @@ def record_row(record: Record) -> Row:
 def _make_row(record: Record, roles: dict[str, str], default_id: str) -> Row:
     given = {role: record.fields[name] for name, role in roles.items()}
     others = {name: value for name, value in record.fields.items() if name not in roles}
-    # Here and below, a cell that says "missing" is as good as none.
-    cells = {role: _join(value).strip() for role, value in given.items()}
+    cells = {role: columns.spell_list(value).strip() for role, value in given.items()}
     cells = {role: cell for role, cell in cells.items() if columns.has_value(cell)}
     with blaming(record.place):
         if (version := cells.get(columns.VERSION_COLUMN, columns.VERSION)) != columns.VERSION:
@@ -91,13 +90,9 @@ def _make_row(record: Record, roles: dict[str, str], default_id: str) -> Row:
                 f"this Tacitly reads table format {columns.VERSION}, not {version}. Upgrade it."
             )
         fields = passing_through(others) | _load_fields(cells, "document_fields")
-        fields |= {role: cells[role] for role in ("split", "genre") if role in cells}
-        identifier = given.get("id")
-        fields["id"] = identifier.strip() if isinstance(identifier, str) else identifier
-        if fields["id"] in (None, ""):
-            fields["id"] = default_id
-        if record.warnings:
-            fields["warnings"] = list(record.warnings)
+        fields |= {role: _trim(given[role]) for role in ("split", "genre") if role in cells}
+        identifier = _trim(given.get("id"))
+        fields["id"] = default_id if identifier in (None, "") else identifier
         return Row(
             place=record.place,
             arg1=_text(given, "arg1"),
@@ -109,8 +104,8 @@ def _make_row(record: Record, roles: dict[str, str], default_id: str) -> Row:
         )
 
 
-def _join(value: object) -> str:
-    return ";".join(map(columns.spell, value)) if isinstance(value, list) else columns.spell(value)
+def _trim(value: object) -> object:
+    return value.strip() if isinstance(value, str) else value
 
 
 def _text(given: dict[str, Any], role: str) -> str:

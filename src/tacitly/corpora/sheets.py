@@ -1,7 +1,8 @@
 """Turn a table, as people and spreadsheets save it, into records named by its header."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Sheet:
     records: list[Record] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    """From decoding. The records carry them too."""
+    """What was guessed or lost in decoding."""
 
 
 class NoHeaderError(TacitlyError):
@@ -47,7 +48,7 @@ class NoHeaderError(TacitlyError):
 
 def fold(name: str) -> str:
     """A column's name without case, spaces and punctuation: ``Arg 1`` gives ``arg1``."""
-    folded = re.sub(r"[\W_]", "", name.lower())
+    folded = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
     return _SYNONYMS.get(folded, folded)
 
 
@@ -56,11 +57,9 @@ def is_header(cells: Iterable[str], required: Collection[str]) -> bool:
     return set(required) <= {fold(cell) for cell in cells}
 
 
-def make_sheet(
-    name: str, above: int, header: Line, body: list[Line], warnings: Sequence[str] = ()
-) -> Sheet:
+def make_sheet(name: str, above: int, header: Line, body: list[Line]) -> Sheet:
     """Name each row's cells. ``above`` counts the rows with text that precede the header."""
-    sheet = Sheet(f"{name}:{header.number}", warnings=list(warnings))
+    sheet = Sheet(f"{name}:{header.number}")
     if above:
         sheet.notes.append(f"{name}: passed over {above} line(s) above the header.")
     rows = []
@@ -73,7 +72,7 @@ def make_sheet(
     sheet.columns = list(columns)
     for number, cells in rows:
         fields = {key: cells[at] if at < len(cells) else "" for key, at in columns.items()}
-        sheet.records.append(Record(f"{name}:{number}", fields, warnings))
+        sheet.records.append(Record(f"{name}:{number}", fields))
     return sheet
 
 

@@ -64,11 +64,13 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
     header = [*columns.LEADING, *passed, *columns.TRAILING]
     writer = csv.writer(stream)
     writer.writerow(map(columns.escape, header))
-    for document in chain([first], related) if first else ():
+    for number, document in enumerate(chain([first], related) if first else (), 1):
+        # Only the id tells which rows belong together.
+        identity = {"id": f"document-{number}" if document.id == "" else document.id}
         fields = _other_fields(document, _DOCUMENT_OMITS)
         for relation in document.relations:
             own = _other_fields(relation, _RELATION_OMITS)
-            cells = _cells(document, relation) | _other_cells(dict(fields), own, passed)
+            cells = identity | _cells(document, relation) | _other_cells(dict(fields), own, passed)
             writer.writerow(columns.escape(columns.spell(cells[name])) for name in header)
 
 
@@ -93,9 +95,8 @@ def _cells(document: Document, relation: Relation) -> dict[str, object]:
     probabilities = relation.probabilities or {}
     start = min(piece[0] for piece in (*relation.arg1, *relation.arg2, *relation.connective.spans))
     return {
-        "id": document.id,
         "type": relation.type,
-        "sense": ";".join(relation.senses),
+        "sense": columns.spell_list(relation.senses),
         "confidence": relation.confidence,
         "connective": relation.connective.text,
         "arg1": document.text_of(relation.arg1),
@@ -114,7 +115,9 @@ def _other_cells(
     document_fields: dict[str, Any], relation_fields: dict[str, Any], passed: dict[str, str]
 ) -> dict[str, object]:
     """Move fields out to their columns, and keep what is left as JSON."""
-    cells: dict[str, object] = {"gold_senses": ";".join(relation_fields.pop("gold_senses", []))}
+    cells: dict[str, object] = {
+        "gold_senses": columns.spell_list(relation_fields.pop("gold_senses", None))
+    }
     for column, name in (passed | {"split": "split", "genre": "genre"}).items():
         holder = relation_fields if name in relation_fields else document_fields
         cells[column] = holder.pop(name, None)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from tacitly.errors import TacitlyError
 from tacitly.text.signatures import binary_fault
@@ -36,18 +36,40 @@ class Decoded(NamedTuple):
     warnings: list[str]
 
 
+class _Rewound(io.RawIOBase):
+    """A stream whose first bytes can be looked at beforehand, even if it is a slow pipe."""
+
+    def __init__(self, stream: io.BufferedIOBase) -> None:
+        self._stream: io.BufferedIOBase | None = stream
+        self.first_bytes = b""
+        while self._stream and not _shows_format(self.first_bytes):
+            self.first_bytes += self._take(_HEAD_BYTES)
+        self._pending = io.BytesIO(self.first_bytes)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._pending.read(len(buffer)) or self._take(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _take(self, most: int) -> bytes:
+        data = self._stream.read1(most) if self._stream else b""
+        if not data:
+            self._stream = None  # A terminal would wait for a second Ctrl-D.
+        return data
+
+
 class Source:
     """An open file or pipe. Look at its ``head``, then call ``read`` or ``lines`` once."""
 
-    def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None) -> None:
+    def __init__(self, stream: io.BufferedIOBase, name: str, encoding: str | None = None) -> None:
+        rewound = _Rewound(stream)
         self.name = name
         self.suffix = Path(name).suffix.lower()
-        self.stream = (
-            stream
-            if isinstance(stream, io.BufferedReader)
-            else io.BufferedReader(cast(io.RawIOBase, stream))
-        )
-        self.first_bytes = self.stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+        self.stream = io.BufferedReader(rewound)
+        self.first_bytes = rewound.first_bytes
         self._encoding = _choose_encoding(self.first_bytes, encoding)
 
     @cached_property
@@ -72,7 +94,7 @@ class Source:
             yield self._mend(line, number)
 
     def _raw_lines(self) -> Iterator[str]:
-        if not self.head:
+        if not self.head:  # Which also refuses a binary file.
             return
         encoding = self._encoding or "utf-8"
         errors = "strict" if self._encoding else "surrogateescape"
@@ -87,9 +109,6 @@ class Source:
             raise TacitlyError(
                 f"{self.name}:{count + 1}: this is not valid {encoding} text. {_ADVICE}."
             ) from None
-        finally:
-            if not reader.closed:
-                reader.detach()  # The stream is not ours to close.
 
     def _mend(self, text: str, first_line: int) -> Decoded:
         """Read what is not valid UTF-8 as Windows-1252, unless most of it is valid."""
@@ -101,9 +120,7 @@ class Source:
         mended = data.decode(errors="replace")
         faults = mended.count("\ufffd") - text.count("\ufffd")
         if self.first_bytes.startswith(codecs.BOM_UTF8) or len(_MULTIBYTE.findall(text)) >= faults:
-            warning = (
-                f"{place}: broken UTF-8, from this line on, became U+FFFD in {faults} place(s)."
-            )
+            warning = f"{place}: broken UTF-8 became U+FFFD in {faults} place(s), the first here."
             return Decoded(mended, [warning])
         try:
             guess = data.decode("cp1252")
@@ -117,7 +134,7 @@ class Source:
 def open_source(path: str | Path, *, encoding: str | None = None) -> Iterator[Source]:
     """Open a file, or standard input for the string ``"-"``."""
     if path == "-":
-        yield Source(sys.stdin.buffer, "stdin", encoding)
+        yield Source(cast(io.BufferedIOBase, sys.stdin.buffer), "stdin", encoding)
         return
     # A name need not be valid Unicode, but it ends up in ids and messages, which must be.
     name = str(path).encode(errors="backslashreplace").decode()
@@ -147,6 +164,12 @@ def unreadable(path: str | Path, error: OSError) -> TacitlyError:
     return TacitlyError(
         f"{path}: cannot read this ({error.strerror}). Check the path and its permissions."
     )
+
+
+def _shows_format(first_bytes: bytes) -> bool:
+    """One line will do, so that a pipe's first record is read without waiting for more."""
+    has_line = b"\n" in first_bytes and len(first_bytes.strip()) > len(b'[{"text"')
+    return has_line or len(first_bytes) >= _HEAD_BYTES
 
 
 def _choose_encoding(first_bytes: bytes, named: str | None) -> str | None:
