@@ -1,6 +1,8 @@
 import csv
 import io
+import re
 from datetime import datetime
+from zipfile import ZipFile
 
 import pytest
 
@@ -220,3 +222,16 @@ def test_a_workbook_that_cannot_be_read(save, workbook):
         table.read(save("a.xlsx", workbook(Pairs=[HEADER])[:-200]))
     with pytest.raises(TacitlyError, match=r"a\.xlsx: found no header row .* 'left, right'"):
         table.read(save("a.xlsx", workbook(Pairs=[["left", "right"]])))
+
+
+def test_a_formula_gives_its_saved_result_or_a_note(save, workbook):
+    data = workbook(Pairs=[HEADER, ["A.", "=1+1", "", "reason"]])
+    corpus = table.read(save("a.xlsx", data))
+    assert [skipped.reason for skipped in corpus.skipped] == ["arg2 is empty"]
+    assert "a.xlsx: 1 formula(s) have no saved result" in corpus.notes[0]
+
+    with ZipFile(io.BytesIO(data)) as plain, ZipFile("b.xlsx", "w") as calculated:
+        for name in plain.namelist():
+            calculated.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>2</v>", plain.read(name)))
+    corpus = table.read("b.xlsx")
+    assert (arguments(corpus.documents), corpus.notes) == ([("A.", "2")], [])

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime, time
 
 from tacitly.corpora.sheets import (
@@ -16,6 +16,9 @@ from tacitly.corpora.sheets import (
 from tacitly.errors import TacitlyError
 from tacitly.text.decoding import Source
 
+Grids = dict[str, list[Line]]
+"""The rows that hold anything, by the title of their sheet."""
+
 
 def is_workbook(source: Source) -> bool:
     """Whether a file is an xlsx workbook, whatever its name."""
@@ -26,7 +29,7 @@ def is_workbook(source: Source) -> bool:
 
 def read_workbook(source: Source, required: Collection[str]) -> Sheet:
     """Read the first sheet whose header row names the ``required`` columns, visible ones first."""
-    grids = _load(source)
+    grids, notes = _read_grids(source)
     headers = {
         title: start
         for title, lines in grids.items()
@@ -41,6 +44,7 @@ def read_workbook(source: Source, required: Collection[str]) -> Sheet:
     name = f"{source.name}[{title}]" if len(grids) > 1 else source.name
     header, *body = grids[title][start:]
     sheet = make_sheet(name, start, header, body)
+    sheet.notes += notes
     for other, _ in others:
         sheet.notes.append(
             f"{source.name}: read the sheet {title!r} and left out {other!r}. "
@@ -54,15 +58,36 @@ def _find_header(lines: list[Line], required: Collection[str]) -> int | None:
     return next((start for start, line in searched if is_header(line.cells, required)), None)
 
 
-def _load(source: Source) -> dict[str, list[Line]]:
+def _read_grids(source: Source) -> tuple[Grids, list[str]]:
+    """The sheets with their formulas' results, and a note if there are no results to read."""
+    data = source.stream.read()
+    typed = _load(source.name, data, results=False)
+    formulas = {place for place, cell in _cells(typed) if cell.startswith("=")}
+    if not formulas:
+        return typed, []
+    grids = _load(source.name, data, results=True)
+    if any(cell and place in formulas for place, cell in _cells(grids)):
+        return grids, []
+    return grids, [
+        f"{source.name}: {len(formulas)} formula(s) have no saved result and were read as empty. "
+        "Open the file in a spreadsheet program and save it."
+    ]
+
+
+def _cells(grids: Grids) -> Iterator[tuple[tuple[str, int, int], str]]:
+    for title, lines in grids.items():
+        for number, cells in lines:
+            yield from (((title, number, column), cell) for column, cell in enumerate(cells))
+
+
+def _load(name: str, data: bytes, *, results: bool) -> Grids:
     import openpyxl  # Slow to import, and few files need it.
 
-    data = io.BytesIO(source.stream.read())
     grids = {}
     try:
         # The warnings are about styles and extensions, which hold no cells.
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
             for page in sorted(book.worksheets, key=lambda page: page.sheet_state != "visible"):
                 page.reset_dimensions()  # Some programs record too small a range.
                 rows = enumerate(page.iter_rows(values_only=True), 1)
@@ -70,7 +95,7 @@ def _load(source: Source) -> dict[str, list[Line]]:
                 grids[page.title] = [line for line in lines if not line.is_empty]
     except Exception as error:  # A damaged file fails anywhere in zipfile, XML or openpyxl.
         raise TacitlyError(
-            f"{source.name}: cannot read this workbook ({error}). Save it again, as .xlsx or CSV."
+            f"{name}: cannot read this workbook ({error}). Save it again, as .xlsx or CSV."
         ) from error
     return grids
 
@@ -78,12 +103,15 @@ def _load(source: Source) -> dict[str, list[Line]]:
 def _spell(value: object) -> str:
     """A cell as a spreadsheet would write it to CSV."""
     from openpyxl.utils.escape import unescape
+    from openpyxl.worksheet.formula import ArrayFormula
 
     match value:
         case None:
             return ""
         case str():
             return str(unescape(value))
+        case ArrayFormula():
+            return str(value.text)
         case bool():
             return str(value).upper()
         case float() if value.is_integer():
