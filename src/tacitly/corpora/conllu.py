@@ -1,9 +1,11 @@
 """Natural text, sentences and paragraphs, rebuilt from a CoNLL-U file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tacitly.document import Piece, Span
+from tacitly.corpora.folders import read_lines
+from tacitly.document import Piece
 from tacitly.errors import TacitlyError
 
 
@@ -18,60 +20,67 @@ class TokenizedText:
     sentences: list[Piece] = field(default_factory=list)
     paragraphs: list[Piece] = field(default_factory=list)
 
-    def span(self, ranges: str) -> Span:
-        """Turn 1-based inclusive token ranges, such as ``4-9,12``, into offsets."""
-        span = []
-        for part in ranges.split(","):
-            first, _, last = part.partition("-")
-            if not 1 <= int(first) <= int(last or first) <= len(self.tokens):
-                raise ValueError(f"no tokens {part}")
-            span.append((self.tokens[int(first) - 1][0], self.tokens[int(last or first) - 1][1]))
-        return sorted(span)
-
 
 def read_conllu(path: Path) -> list[TokenizedText]:
     """Read every document of a file. Paragraphs are joined by a blank line."""
-    documents = [TokenizedText()]
-    parts: list[list[str]] = [[]]
-    gap, new_sentence, new_paragraph = "", True, True
-    word_end, word_gap = 0, " "
-    for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1):
+    documents = [_read_document(path, name, lines) for name, lines in _documents(path)]
+    return [document for document in documents if document.tokens]
+
+
+def _documents(path: Path) -> Iterator[tuple[str, list[tuple[int, str]]]]:
+    name = ""
+    lines: list[tuple[int, str]] = []
+    for number, line in enumerate(read_lines(path), 1):
         if line.startswith("# newdoc"):
-            documents.append(TokenizedText(id=line.partition("=")[2].strip()))
-            parts.append([])
-            new_sentence = new_paragraph = True
-        elif line.startswith("# newpar") and not line.startswith("# newpar_"):
-            new_paragraph = True
-        elif not line.strip():
+            yield name, lines
+            name, lines = line.partition("=")[2].strip(), []
+        else:
+            lines.append((number, line))
+    yield name, lines
+
+
+def _read_document(path: Path, name: str, lines: list[tuple[int, str]]) -> TokenizedText:
+    document = TokenizedText(id=name)
+    parts: list[str] = []
+    gap, new_sentence, new_paragraph = "", True, True
+    end, word_end, word_gap = 0, 0, " "
+    for number, line in lines:
+        if not line.strip():
             new_sentence, word_end = True, 0
-        elif not line.startswith("#"):
-            columns = line.split("\t")
-            if len(columns) != 10 or not columns[0].replace("-", "").replace(".", "").isdecimal():
-                raise TacitlyError(
-                    f"{path}:{number}: not a CoNLL-U token line, which has a number and nine more "
-                    "tab-separated columns. Restore the file from its publisher."
-                )
-            index, form, misc = columns[0], columns[1], columns[9]
+        elif line.startswith("#"):
+            new_paragraph |= line.split()[1:2] == ["newpar"]
+        else:
+            index, last, form, misc = _columns(line, path, number)
             after = "" if "SpaceAfter=No" in misc else " "
-            if "-" in index:  # "don't" heads "do" and "n't", and holds their spacing.
-                word_end, word_gap = int(index.partition("-")[2]), after
-            elif "." not in index:
-                document = documents[-1]
-                gap = "\n\n" if new_paragraph else " " if new_sentence else gap
-                gap = gap if document.tokens else ""
-                start = (document.tokens[-1][1] if document.tokens else 0) + len(gap)
-                token = (start, start + len(form))
-                parts[-1] += (gap, form)
+            if last:  # "don't" heads "do" and "n't", and holds their spacing.
+                word_end, word_gap = last, after
+            elif index:
+                gap = "" if not parts else "\n\n" if new_paragraph else " " if new_sentence else gap
+                token = (end + len(gap), end := end + len(gap) + len(form))
+                parts += (gap, form)
                 document.tokens.append(token)
                 document.misc.append(misc)
-                _extend(document.sentences, token, new=new_sentence)
+                _extend(document.sentences, token, new=new_sentence or new_paragraph)
                 _extend(document.paragraphs, token, new=new_paragraph)
                 new_sentence = new_paragraph = False
-                position = int(index)
-                gap = "" if position < word_end else word_gap if position == word_end else after
-    for document, pieces in zip(documents, parts, strict=True):
-        document.text = "".join(pieces)
-    return [document for document in documents if document.tokens]
+                gap = "" if index < word_end else word_gap if index == word_end else after
+    document.text = "".join(parts)
+    return document
+
+
+def _columns(line: str, path: Path, number: int) -> tuple[int, int, str, str]:
+    """A line's token number (0 for an empty node), end of range (or 0), form and last column."""
+    columns = line.split("\t")
+    first, _, last = columns[0].partition("-")
+    try:
+        if len(columns) == 10 and columns[1]:
+            return 0 if "." in first else int(first), int(last or 0), columns[1], columns[9]
+    except ValueError:
+        pass
+    raise TacitlyError(
+        f"{path}:{number}: not a CoNLL-U token line, which has a number and nine more "
+        "tab-separated columns. Restore the file from its publisher."
+    )
 
 
 def _extend(pieces: list[Piece], token: Piece, *, new: bool) -> None:

@@ -1,21 +1,60 @@
 """From documents to a file in any of our formats."""
 
 import sys
-from collections.abc import Iterable
-from importlib import import_module
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TextIO
 
+from tacitly.corpora import conll16, disrpt_writer, jsonl, pdtb3_writer, table
+from tacitly.corpora.folders import replacing_folder
 from tacitly.document import Document
+from tacitly.errors import TacitlyError, suggest
 from tacitly.files import replacing
+
+WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
+    "jsonl": jsonl.write,
+    "csv": table.write,
+    "conll16": conll16.write,
+    "disrpt": disrpt_writer.write,
+    "pdtb3": pdtb3_writer.write,
+}
 
 
 def write_documents(
-    documents: Iterable[Document], output: Path | None = None, *, format: str = "jsonl"
+    documents: Iterable[Document], output: str | Path | None = None, *, format: str = "jsonl"
 ) -> None:
-    """Write documents as they come, to ``output`` or else to standard output."""
-    write = import_module(f"tacitly.corpora.{format.replace('csv', 'table')}").write
+    """Write documents as they come, to ``output`` or else to standard output.
+
+    ``output`` appears whole or not at all. For ``pdtb3`` it is a new folder, with ``gold/`` and
+    ``raw/``. What a format cannot hold is reported to the logger ``tacitly``.
+    """
+    if format not in WRITERS:
+        raise TacitlyError(f"unknown format {format!r}. {suggest(format, WRITERS)}")
     if output is None:
-        write(documents, sys.stdout)
-        return
-    with replacing(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        write(documents, stream)
+        _use_utf8(sys.stdout)
+        WRITERS[format](documents, sys.stdout)
+    elif format == "pdtb3":
+        with replacing_folder(_vacant(Path(output))) as folder:
+            pdtb3_writer.write_folder(documents, folder)
+    else:
+        with (
+            replacing(Path(output)) as scratch,
+            scratch.open("w", encoding="utf-8", newline="") as stream,
+        ):
+            WRITERS[format](documents, stream)
+
+
+def _use_utf8(stream: TextIO) -> None:
+    """These formats are UTF-8 with their own line ends, whatever the locale and platform."""
+    if reconfigure := getattr(stream, "reconfigure", None):
+        reconfigure(encoding="utf-8", newline="")
+
+
+def _vacant(folder: Path) -> Path:
+    """A folder of ours looks just like a user's own PDTB, so none is ever replaced."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise TacitlyError(
+            f"{folder}: this exists already, and the pdtb3 format is a whole folder. "
+            "Name a new one, or remove it."
+        )
+    return folder
