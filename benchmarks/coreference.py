@@ -46,7 +46,8 @@ def count_edges(links: Links, scored: Links, passages: list[Passage]) -> list[in
 
 
 def f1(counts: np.ndarray) -> np.ndarray:
-    return 2 * counts[..., 0] / (counts[..., 1] + counts[..., 2])
+    right, predicted, gold = counts.T
+    return np.asarray(2 * right / (predicted + gold))
 
 
 def print_scores(title: str, by_document: list[list[Passage]], scored: Links) -> None:

@@ -20,9 +20,9 @@ from tacitly.graph.shipped import write_shipped
 
 DEPTH = 6
 LEAST_PROBABILITY = 0.4
-"""Calibrated probabilities give the best F1 when cut at half of that F1."""
+"""Calibrated probabilities give the best F1 when cut at half of that F1, which is near 0.8."""
 SCALE = 10_000
-"""Scores are log-odds, stored as whole multiples of the inverse of this."""
+"""Scores are log-odds, multiplied by this and rounded."""
 
 
 def read_examples(documents: list[Document]) -> tuple[list[str], np.ndarray, np.ndarray]:
@@ -65,20 +65,28 @@ def flatten(tree: Any, rate: float) -> tuple[list[int], list[int], list[int]]:
     return tests, limits, [round(SCALE * rate * tree.value[node].item()) for node in level]
 
 
+def export(fitted: GradientBoostingClassifier, cues: list[str]) -> dict[str, Any]:
+    """Turn the trees into what ``BoostedTrees`` reads."""
+    trees = [flatten(tree.tree_, fitted.learning_rate) for [tree] in fitted.estimators_]
+    tests, limits, leaves = zip(*trees, strict=True)
+    threshold = round(SCALE * log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY)))
+    return {
+        "cues": cues,
+        "tests": tests,
+        "limits": limits,
+        "leaves": leaves,
+        "threshold": threshold,
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gum", type=Path, help="a checkout of GUM")
     parser.add_argument("--output", type=Path, default=coreference.WEIGHTS)
     arguments = parser.parse_args()
     cues, values, labels = read_examples(read_gum(arguments.gum, "train"))
-    fitted = fit(values, labels)
-    trees = [flatten(tree.tree_, fitted.learning_rate) for [tree] in fitted.estimators_]
-    tests, limits, leaves = zip(*trees, strict=True)
-    threshold = round(SCALE * log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY)))
-    model = {"cues": cues, "tests": tests, "limits": limits, "leaves": leaves}
-    write_shipped(
-        arguments.output, model | {"threshold": threshold}, version=coreference.WEIGHTS_VERSION
-    )
+    model = export(fit(values, labels), cues)
+    write_shipped(arguments.output, model, version=coreference.WEIGHTS_VERSION)
     print(f"Fitted on {len(labels)} pairs, of which {labels.sum()} corefer.")
 
 

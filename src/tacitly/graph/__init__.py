@@ -1,0 +1,1 @@
+"""The paragraph association graph: which sentences of a passage bear on each other."""

@@ -1,7 +1,8 @@
 """The edges between the sentence nodes of CT-Net's paragraph association graph (section 2.1)."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from functools import partial
+from itertools import combinations, pairwise
 
 from tacitly.errors import TacitlyError, suggest
 from tacitly.graph.coreference import BuiltInLinker, Linker
@@ -20,7 +21,7 @@ def associate(
     """
     finders: dict[str, Callable[[Passage], set[tuple[int, int]]]] = {
         "adjacency": _adjacent,
-        "coreference": (linker or BuiltInLinker()).links,
+        "coreference": partial(_coreferent, linker or BuiltInLinker()),
         "lexical": lexical_links,
     }
     edges = {}
@@ -33,3 +34,13 @@ def associate(
 
 def _adjacent(passage: Passage) -> set[tuple[int, int]]:
     return set(pairwise(range(len(passage.nodes))))
+
+
+def _coreferent(linker: Linker, passage: Passage) -> set[tuple[int, int]]:
+    links, n_nodes = set(linker.links(passage)), len(passage.nodes)
+    if strays := links.difference(combinations(range(n_nodes), 2)):
+        raise TacitlyError(
+            f"linker {linker.name!r} gave the edge {strays.pop()!r} for a passage of {n_nodes} "
+            f"nodes. Give pairs (i, j) with 0 <= i < j < {n_nodes}."
+        )
+    return links

@@ -1,6 +1,7 @@
 """Linkers that take coreference chains from elsewhere: a resolver, or the document itself."""
 
 import weakref
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
@@ -21,12 +22,11 @@ _CHAINS = TypeAdapter(list[list[tuple[int, int]]])
 _SHAPE = "Give a list of chains, each a list of [start, end] mentions: [[[0, 4], [19, 22]]]."
 
 
-class _ChainLinker:
+class _ChainLinker(ABC):
     """Links nodes in which mentions of one chain start."""
 
-    def __init__(self, *, name: str, chains_of: Callable[[Document], object]) -> None:
+    def __init__(self, *, name: str) -> None:
         self.name = name
-        self._chains_of = chains_of
         self._mentions: dict[int, _Mentions] = {}
 
     def links(self, passage: Passage) -> set[tuple[int, int]]:
@@ -34,6 +34,14 @@ class _ChainLinker:
         mentions = self._mentions_of(passage.document)
         chains = [_chains_in(node, mentions) for node in passage.nodes]
         return {(i, j) for i, j in combinations(range(len(chains)), 2) if chains[i] & chains[j]}
+
+    def __getstate__(self) -> dict[str, object]:
+        # A copy would not learn of a document's death, and might mistake another for it.
+        return {**vars(self), "_mentions": {}}
+
+    @abstractmethod
+    def _chains_of(self, document: Document) -> object:
+        """The document's chains, unchecked."""
 
     def _mentions_of(self, document: Document) -> _Mentions:
         # Training visits documents in any order, so each result lives as long as its document.
@@ -69,7 +77,11 @@ class ResolverLinker(_ChainLinker):
     """
 
     def __init__(self, resolve: Resolver, *, name: str = "resolver") -> None:
-        super().__init__(name=name, chains_of=lambda document: resolve(document.text))
+        super().__init__(name=name)
+        self._resolve = resolve
+
+    def _chains_of(self, document: Document) -> object:
+        return self._resolve(document.text)
 
 
 class GivenChainsLinker(_ChainLinker):
@@ -80,17 +92,16 @@ class GivenChainsLinker(_ChainLinker):
     """
 
     def __init__(self, *, name: str = "given") -> None:
-        super().__init__(name=name, chains_of=_given_chains)
+        super().__init__(name=name)
 
-
-def _given_chains(document: Document) -> object:
-    fields = document.model_extra or {}
-    if "chains" not in fields:
-        raise TacitlyError(
-            f"{_place(document)}: no 'chains' field. Add one (an empty list if nothing corefers), "
-            "or use the built-in linker."
-        )
-    return fields["chains"]
+    def _chains_of(self, document: Document) -> object:
+        fields = document.model_extra or {}
+        if "chains" not in fields:
+            raise TacitlyError(
+                f"{_place(document)}: no 'chains' field. Add one (an empty list if nothing "
+                "corefers), or use the built-in linker."
+            )
+        return fields["chains"]
 
 
 def _place(document: Document) -> str:

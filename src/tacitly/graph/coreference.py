@@ -32,7 +32,7 @@ class BuiltInLinker:
     def links(self, passage: Passage) -> set[tuple[int, int]]:
         """The pairs ``(i, j)`` of nodes, ``i < j``, that probably mention the same thing."""
         cues = pair_cues(passage)
-        return set(compress(cues, _trees().decide(list(cues.values())))) if cues else set()
+        return set(compress(cues, _trees().decide(list(cues.values()))))
 
 
 @cache

@@ -1,4 +1,7 @@
-"""The cues from which the built-in linker judges whether two nodes mention the same thing."""
+"""The cues from which the built-in linker judges whether two nodes mention the same thing.
+
+The shipped trees depend on every detail here and in ``mentions``: refit them after a change.
+"""
 
 from bisect import bisect_right
 from functools import lru_cache
@@ -119,7 +122,9 @@ def _surrounding_cues(
     for name in (*_SPEAKERS, *_THIRD, "question", "quote", "command", "person name"):
         cues[f"others {name}"] = sum(bool(other.counts[name]) for other in others)
     cues["someone between"] = sum(_is_about_someone(other) for other in between)
-    cues["first subject elsewhere"] = sum(first.subject_head in o.words["noun"] for o in others)
+    cues["first subject elsewhere"] = sum(
+        first.subject_head in other.words["noun"] for other in others
+    )
     shared = first.words["noun"] & second.words["noun"]
     cues["topic"] = sum(bool(shared & other.words["noun"]) for other in others)
     for role, one in (("first", first), ("second", second)):

@@ -38,7 +38,13 @@ _ANTECEDENTS = {
     "it": ("thing", "abstract", "place", "group", "place name", "other name", "unknown name"),
     "they": ("plural", "people", "group"),
 }
+"""A pronoun is "free" if nothing of these kinds precedes it in its node."""
 _NOUN_SHARE = 0.3
+
+# Limits on how often a word was tagged in WordNet's sample of running text.
+_NAME_USES = 3
+_RARE_USES = 10
+_RARE_HEAD_USES = 30
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class _Phrase:
     words: tuple[str, ...]
     kind: str
     determiner: str = ""
+    """Definite, demonstrative, indefinite or bare; empty for a pronoun."""
 
 
 @dataclass
@@ -71,7 +78,7 @@ def profile_of(node: Node) -> Profile:
     profile.counts["command"] = _is_command(folded[0])
     for word in filter(is_content, folded):
         profile.words["content"] |= look_up(word).lemmas
-        if look_up(word).uses < 10:
+        if look_up(word).uses < _RARE_USES:
             profile.words["rare"] |= look_up(word).lemmas
     for phrase in _phrases(node.words, folded):
         _add(profile, phrase)
@@ -79,16 +86,25 @@ def profile_of(node: Node) -> Profile:
 
 
 def _add(profile: Profile, phrase: _Phrase) -> None:
-    counts, words, head = profile.counts, profile.words, phrase.words[-1]
     if not profile.subject:
-        profile.subject, profile.subject_head = phrase.kind, head
+        profile.subject, profile.subject_head = phrase.kind, phrase.words[-1]
+    profile.counts[phrase.kind] += 1
+    if phrase.determiner:
+        _add_noun_phrase(profile, phrase)
+    else:
+        _add_pronoun(profile, phrase)
+
+
+def _add_pronoun(profile: Profile, phrase: _Phrase) -> None:
+    counts, [word] = profile.counts, phrase.words
     if phrase.kind in _ANTECEDENTS and not any(counts[kind] for kind in _ANTECEDENTS[phrase.kind]):
         counts[f"free {phrase.kind}"] += 1
-    counts[phrase.kind] += 1
-    if not phrase.determiner:
-        counts["third possessive"] += head in ("its", "their")
-        words["pronoun"].add(head)
-        return
+    counts["third possessive"] += word in ("its", "their")
+    profile.words["pronoun"].add(word)
+
+
+def _add_noun_phrase(profile: Profile, phrase: _Phrase) -> None:
+    counts, words, head = profile.counts, profile.words, phrase.words[-1]
     counts[phrase.determiner] += 1
     entry = look_up(head)
     if phrase.kind.endswith("name"):
@@ -101,7 +117,7 @@ def _add(profile: Profile, phrase: _Phrase) -> None:
         words["sense"] |= entry.senses
     if phrase.determiner in ("definite", "demonstrative"):
         counts[f"the {phrase.kind}"] += 1
-    if entry.uses < 30 and phrase.kind != "measure":
+    if entry.uses < _RARE_HEAD_USES and phrase.kind != "measure":
         words["rare head"].add(head)
     words["head"].add(head)
     words["head lemma"] |= entry.lemmas
@@ -113,7 +129,7 @@ def _add(profile: Profile, phrase: _Phrase) -> None:
 
 
 def _phrases(words: list[str], folded: list[str]) -> Iterator[_Phrase]:
-    padded = [*folded, ""]
+    padded = [*folded, ""]  # The blank stands both after the last word and before the first.
     for content, group in groupby(range(len(words)), key=lambda index: is_content(folded[index])):
         run = list(group)
         if content:
@@ -144,7 +160,7 @@ def _noun_phrases(run: list[int], words: list[str], folded: list[str]) -> Iterat
     def role(index: int) -> str:
         word = folded[index]
         opens = index == 0 or folded[index - 1] in ('"', "“")
-        if words[index][0].isupper() and not (opens and look_up(word).uses > 3):
+        if words[index][0].isupper() and not (opens and look_up(word).uses > _NAME_USES):
             return "name"
         follows_determiner = index == run[0] and determiner in ("definite", "indefinite")
         modifies = look_up(word).parts.get("adj", 0) > 0.5

@@ -28,6 +28,9 @@ def read_shipped(path: Path, *, version: int) -> dict[str, Any]:
 def write_shipped(path: Path, data: dict[str, Any], *, version: int) -> None:
     """Write gzipped JSON with no time stamp, so that the same data gives the same bytes."""
     text = json.dumps({"version": version, **data}, separators=(",", ":"))
-    with replacing(path) as scratch, scratch.open("wb") as stream:
-        with gzip.GzipFile(filename="", fileobj=stream, mode="wb", mtime=0) as compressed:
-            compressed.write(text.encode())
+    with (
+        replacing(path) as scratch,
+        scratch.open("wb") as stream,
+        gzip.GzipFile(filename="", fileobj=stream, mode="wb", mtime=0) as compressed,
+    ):
+        compressed.write(text.encode())

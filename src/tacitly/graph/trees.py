@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 class BoostedTrees:
@@ -25,8 +24,10 @@ class BoostedTrees:
         self._limits = np.array(model["limits"])
         self._leaves = np.array(model["leaves"])
 
-    def decide(self, examples: Sequence[Mapping[str, int]]) -> NDArray[np.bool_]:
+    def decide(self, examples: Sequence[Mapping[str, int]]) -> list[bool]:
         """Give a verdict on each example."""
+        if not examples:
+            return []
         values = np.array([[example[cue] for cue in self._cues] for example in examples])
         n_trees, n_inner = self._tests.shape
         rows, trees = np.arange(len(examples))[:, None], np.arange(n_trees)
@@ -34,4 +35,5 @@ class BoostedTrees:
         for _ in range(n_inner.bit_length()):
             goes_right = values[rows, self._tests[trees, nodes]] > self._limits[trees, nodes]
             nodes = 2 * nodes + 1 + goes_right
-        return np.greater(self._leaves[trees, nodes - n_inner].sum(axis=1), self._threshold)
+        scores = self._leaves[trees, nodes - n_inner].sum(axis=1)
+        return [bool(score > self._threshold) for score in scores]
