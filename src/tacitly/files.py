@@ -1,5 +1,6 @@
-"""Writing files so that a kill or a full disk leaves the old one or the new one, never half."""
+"""The cache, and writing so that a kill or a full disk leaves the old file or the new, whole."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -14,6 +15,17 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("TACITLY_CACHE") or user_cache_path("tacitly"))
+
+
+def digest(text: str) -> str:
+    """A short name for what ``text`` describes, such as an entry of the cache."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def stamp(path: Path) -> str:
+    """Changes when a file does, without reading it."""
+    status = path.stat()
+    return f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"
 
 
 @contextmanager

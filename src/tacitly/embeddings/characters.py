@@ -1,22 +1,24 @@
 """Token vectors from a character CNN."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import torch
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
+from safetensors.torch import load_file, save
 from torch import Tensor
 
-from tacitly.embeddings.embedder import Embedder
+from tacitly.embeddings.character_lm import train_language_model
+from tacitly.embeddings.embedder import WordEmbedder, plain
+from tacitly.files import cache_folder, digest, replacing
 from tacitly.layers.character_cnn import CharacterCNN
-from tacitly.passages.passage import Passage
 from tacitly.settings import Settings
 
 # A fixed alphabet needs no vocabulary file. Id 0 is padding, and 1 is any other character.
 _ALPHABET = string.ascii_letters + string.digits + string.punctuation
 _IDS = {character: index for index, character in enumerate(_ALPHABET, 2)}
-_PLAIN = str.maketrans("‘’“”–—", "''\"\"--")
+_LM_VERSION = 1
 
 
 class CharacterSettings(Settings):
@@ -30,12 +32,14 @@ class CharacterSettings(Settings):
     word_length: PositiveInt = 20
     """How many characters of a word are read."""
     lowercase: bool = False
+    pretrain_epochs: NonNegativeInt = 0
+    """Of language modelling on the training text."""
 
     def build(self) -> "CharacterEmbedder":
         return CharacterEmbedder(self)
 
 
-class CharacterEmbedder(Embedder):
+class CharacterEmbedder(WordEmbedder):
     def __init__(self, settings: CharacterSettings) -> None:
         super().__init__()
         self.settings = settings
@@ -47,17 +51,26 @@ class CharacterEmbedder(Embedder):
             filters=settings.filters,
         )
 
-    def forward(self, passages: Sequence[Passage]) -> Tensor:
-        return self.embed([word for p in passages for node in p.nodes for word in node.words])
+    def embed_distinct(self, words: Sequence[str]) -> Tensor:
+        vectors: Tensor = self.cnn(torch.tensor(list(map(self._spell, words)), device=self.device))
+        return vectors
 
-    def embed(self, words: Sequence[str]) -> Tensor:
-        """Map words to ``(n_words, width)``, running the CNN once for each distinct word."""
-        rows: dict[str, int] = {}
-        order = [rows.setdefault(word, len(rows)) for word in words]
-        vectors: Tensor = self.cnn(torch.tensor([self._spell(w) for w in rows], device=self.device))
-        return vectors.index_select(0, torch.tensor(order, device=self.device))
+    def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> None:
+        """Runs that share text, settings and seed share one language model, through the cache."""
+        if not (epochs := self.settings.pretrain_epochs):
+            return
+        text = list(sentences)
+        key = digest(ascii((_LM_VERSION, self.settings, torch.initial_seed(), max_steps, text)))
+        path = cache_folder() / "characters" / f"{key}.safetensors"
+        if not path.exists():
+            torch.manual_seed(torch.initial_seed())
+            trained = self.settings.build()
+            train_language_model(trained, text, epochs=epochs, max_steps=max_steps)
+            with replacing(path) as scratch:
+                scratch.write_bytes(save(trained.state_dict()))
+        self.load_state_dict(load_file(path))
 
     def _spell(self, word: str) -> list[int]:
         length = self.settings.word_length
-        word = (word.lower() if self.settings.lowercase else word)[:length].translate(_PLAIN)
+        word = plain(word.lower() if self.settings.lowercase else word)[:length]
         return [_IDS.get(character, 1) for character in word] + [0] * (length - len(word))

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from tacitly.batching import batches
 from tacitly.document import Piece
-from tacitly.embeddings.embedder import FrozenEmbedder, Reading
+from tacitly.embeddings.embedder import FrozenEmbedder, Reading, average_rows
 from tacitly.embeddings.pretrained import PretrainedSettings, open_pretrained
 from tacitly.passages.passage import Passage
 
@@ -88,6 +88,4 @@ def _pool(subwords: Tensor, offsets: Sequence[Piece], tokens: Sequence[Piece]) -
     """Average the subwords that overlap each token; a token that has none gets zeros."""
     starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
     overlaps = [range(bisect_right(ends, start), bisect_left(starts, end)) for start, end in tokens]
-    members = torch.tensor([index for overlap in overlaps for index in overlap], dtype=torch.long)
-    bags = torch.tensor([0, *map(len, overlaps[:-1])]).cumsum(0)
-    return torch.nn.functional.embedding_bag(members, subwords, bags, mode="mean")
+    return average_rows(subwords, overlaps)

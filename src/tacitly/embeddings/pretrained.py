@@ -11,6 +11,7 @@ import torch
 from pydantic import ValidationInfo, model_validator
 
 from tacitly.errors import TacitlyError
+from tacitly.files import stamp
 from tacitly.hub import fetch
 from tacitly.settings import Settings, pinning
 
@@ -61,9 +62,9 @@ class Pretrained:
         positions = min(tokenizer.model_max_length, config.max_position_embeddings - 2, 512)
         self.window: int = positions - len(self.opening) - len(self.closing)
         weights = (folder / "model.safetensors").resolve()
-        # The Hub's cache names a file after its content; elsewhere the date shows a change.
-        stamp = weights.stat().st_mtime_ns if weights.suffix else ""
-        self.identity = f"{weights if stamp else weights.name} {stamp} {config.num_hidden_layers}"
+        # The Hub's cache names a file after its content, without a suffix.
+        content = stamp(weights) if weights.suffix else f"{weights.name} "
+        self.identity = f"{content} {config.num_hidden_layers}"
 
     def subwords(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """Subword ids and their offsets, without special tokens."""

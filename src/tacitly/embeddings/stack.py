@@ -8,11 +8,17 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from tacitly.embeddings.characters import CharacterSettings
+from tacitly.embeddings.elmo import ElmoSettings
 from tacitly.embeddings.embedder import Embedder
 from tacitly.embeddings.encoder import EncoderSettings
+from tacitly.embeddings.encoder_inputs import EncoderInputSettings
+from tacitly.embeddings.vectors import VectorSettings
 from tacitly.passages.passage import Passage
 
-EmbedderSettings = Annotated[CharacterSettings | EncoderSettings, Field(discriminator="kind")]
+EmbedderSettings = Annotated[
+    CharacterSettings | EncoderSettings | EncoderInputSettings | VectorSettings | ElmoSettings,
+    Field(discriminator="kind"),
+]
 
 
 class EmbedderStack(Embedder):

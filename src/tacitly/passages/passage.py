@@ -1,6 +1,7 @@
 """A relation's two arguments and the sentences before them: what a model reads."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -59,6 +60,10 @@ class Passage:
         spans = [[sentence] for sentence in document.sentences[max(0, end - context) : end]]
         spans += [_without(relation.arg1, hidden), _without(relation.arg2, hidden)]
         return cls(tuple(Node.of(document, span, longest=longest) for span in spans), document)
+
+
+def count_tokens(nodes: Iterable[Node]) -> int:
+    return sum(len(node.tokens) for node in nodes)
 
 
 def _without(span: Span, holes: Span) -> Span:

@@ -14,7 +14,9 @@ _TOKEN = regex.compile(
     | (?<=\w){_CLITIC}
     | (?:(?!(?<=\w){_CLITIC}){_LETTER})+
     | \.{{2,}} | -{{2,}} | _+
-    | (?=\S)\X                         # anything else; an emoji of several code points is one
+    | \p{{RI}}{{1,2}}                  # a flag; \X would take quadratic time on a run of them
+    | \p{{GCB=Prepend}}                # \X would join the space after it
+    | (?=[^\s\x1c-\x1f])\X             # anything else; an emoji of several code points is one
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
