@@ -1,0 +1,1 @@
+"""What runs a network. Imported on demand, since PyTorch is slow to import."""

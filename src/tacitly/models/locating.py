@@ -1,0 +1,30 @@
+"""From a model's name to its folder."""
+
+import re
+from pathlib import Path
+
+from tacitly.errors import TacitlyError, suggest
+from tacitly.hub import fetch
+from tacitly.models.config import CONFIG, WEIGHTS
+
+DEFAULT = "ctnet"
+_SHIPPED = Path(__file__).parents[1] / "weights"
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+def locate(model: str | Path) -> Path:
+    """Find a shipped name, a folder or a Hub id, in that order. A ``Path`` is always a folder."""
+    shipped = sorted(path.parent.name for path in _SHIPPED.glob(f"*/{CONFIG}"))
+    if model in shipped:
+        return _SHIPPED / model
+    folder = Path(model).expanduser()
+    if not (folder / CONFIG).exists() and (folder / "checkpoints").is_dir():
+        raise TacitlyError(f"{model}: training is unfinished. Run `tacitly train` again to resume.")
+    # "runs/typo" has the shape of a Hub id, but where "runs" exists it is meant as a path.
+    on_hub = isinstance(model, str) and _HUB_ID.fullmatch(model) and not folder.parent.exists()
+    if not folder.is_dir() and not on_hub:
+        raise TacitlyError(
+            f"{model}: not a model folder, a Hub id or a shipped model. "
+            f"{suggest(str(model), shipped)}"
+        )
+    return fetch(str(model), revision=None, files=(CONFIG, WEIGHTS), needs=(CONFIG, WEIGHTS))
