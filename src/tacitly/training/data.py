@@ -1,0 +1,76 @@
+"""The documents that a run trains and chooses on."""
+
+import hashlib
+import logging
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from tacitly.corpora import Corpus
+from tacitly.document import Document
+from tacitly.errors import TacitlyError
+from tacitly.evaluation.protocol import Protocol
+from tacitly.passages.neighbours import neighbouring_pairs
+from tacitly.passages.passage import Node
+from tacitly.text.segmentation import segment
+
+logger = logging.getLogger("tacitly")
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    kinds: list[str]
+    train: list[Document]
+    dev: list[Document]
+
+    @classmethod
+    def select(cls, corpora: Sequence[Corpus], protocol: Protocol) -> Self:
+        """Pool the train parts of some corpora, and their dev parts."""
+        kinds = [corpus.kind for corpus in corpora]
+        parts = {}
+        for part in ("train", "dev"):
+            chosen = (document for corpus in corpora for document in protocol.select(corpus, part))
+            parts[part] = [segment(document) for document in chosen]
+            if not count_implicit(parts[part]):
+                raise TacitlyError(
+                    f"{', '.join(kinds)}: the {part} part has no implicit relation with a sense of "
+                    f"the label set {protocol.labels!r}. See what the corpus holds with "
+                    "`tacitly corpus check`, and add labelled relations or change their split."
+                )
+        return cls(kinds, **parts)
+
+    def sentences(self) -> Iterator[list[str]]:
+        """The words of each sentence of the training text."""
+        for document in self.train:
+            yield from (Node.of(document, [sentence]).words for sentence in document.sentences)
+
+    def digest(self) -> str:
+        """Changes whenever the data does, so that a run never resumes on other data."""
+        digest = hashlib.sha256()
+        for document in (*self.train, *self.dev):
+            # Ids may hold a path, and the same corpus may move between a kill and a resume.
+            relations = [(r.type, r.arg1, r.arg2, r.senses) for r in document.relations]
+            digest.update(ascii((document.text, relations)).encode())
+        return digest.hexdigest()
+
+    def implicit_share(self) -> float | None:
+        """Of the pairs that ``parse`` would label, the share that the corpus calls Implicit."""
+        hits = total = 0
+        for document in self.train:
+            if "neighbours" in (document.annotated or ()):
+                starts = [start for start, _ in document.sentences]
+                joined = {
+                    (bisect_right(starts, r.arg1[-1][1] - 1), bisect_right(starts, r.arg2[0][0]))
+                    for r in document.relations
+                    if r.type == "Implicit"
+                }
+                for pair in neighbouring_pairs(document):
+                    first = bisect_right(starts, pair.arg1[0][0])
+                    hits += (first, first + 1) in joined
+                    total += 1
+        return round(hits / total, 3) if hits else None
+
+
+def count_implicit(documents: Sequence[Document]) -> int:
+    return sum(each.type == "Implicit" for document in documents for each in document.relations)

@@ -1,0 +1,197 @@
+"""The training loop for one network."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from tacitly.embeddings.embedder import FrozenEmbedder
+from tacitly.errors import TacitlyError
+from tacitly.models.network import Network
+from tacitly.passages.passage import Passage
+from tacitly.training.checkpoint import Checkpoint, Position
+from tacitly.training.examples import Example, draw_epoch
+from tacitly.training.hardware import make_accelerator
+from tacitly.training.recipe import Schedule
+from tacitly.training.validation import Validation
+from tacitly.views.progress import progress_bar
+
+logger = logging.getLogger("tacitly")
+
+_SECONDS_BETWEEN_CHECKPOINTS = 30
+_OPTIMIZERS = {"adam": torch.optim.Adam, "adagrad": torch.optim.Adagrad}
+
+
+def precompute(model: nn.Module, passages: Sequence[Passage]) -> None:
+    """Put the frozen features that ``passages`` need in the cache."""
+    for module in model.modules():
+        if isinstance(module, FrozenEmbedder):
+            with progress_bar("Frozen features") as report:
+                module.store(module.unstored(passages), report)
+
+
+def multitask_loss(
+    logits: Mapping[str, Tensor], batch: Sequence[Example], weights: Mapping[str, float]
+) -> Tensor:
+    """Equation 6: each task's weight times its mean cross-entropy on the examples that have it."""
+    losses = []
+    for task, scores in logits.items():
+        right = torch.zeros_like(scores, dtype=torch.bool)
+        for row, example in enumerate(batch):
+            right[row, example.targets.get(task, [])] = True
+        if (rows := right.any(dim=1)).any():
+            likelihoods = scores[rows].float().log_softmax(1).masked_fill(~right[rows], -math.inf)
+            losses.append(-weights[task] * likelihoods.logsumexp(dim=1).mean())
+    return torch.stack(losses).sum()
+
+
+class Trainer:
+    """Trains a network from where its checkpoint stands, as if it had never stopped."""
+
+    def __init__(
+        self,
+        network: Network,
+        examples: Sequence[Example],
+        validation: Validation,
+        schedule: Schedule,
+        *,
+        positive: str | None,
+        checkpoint: Path,
+    ) -> None:
+        self.examples, self.validation, self.schedule = examples, validation, schedule
+        self.positive, self.path = positive, checkpoint
+        self.accelerator = make_accelerator(schedule.precision)
+        self.network = network.to(self.accelerator.device)
+        self.optimizer = _OPTIMIZERS[schedule.optimizer](
+            network.parameters(), lr=schedule.learning_rate
+        )
+        self.position = Position()
+        self.best: dict[str, Tensor] = {}
+        self.average = _copy(network.state_dict())
+        if checkpoint.exists():
+            self._restore(Checkpoint.read(checkpoint))
+        self._saved_at = time.monotonic()
+
+    def fit(self, *, max_steps: int | None, on_epoch: Callable[[], None]) -> None:
+        """Train until dev stops improving or ``max_steps``, and leave the best weights loaded."""
+        position = self.position
+        while not position.finished and position.step < (max_steps or math.inf):
+            epoch = draw_epoch(self.examples, self.schedule, position.epoch)
+            todo = epoch[position.batch :][: max_steps and max_steps - position.step]
+            precompute(self.network, [example.passage for batch in todo for example in batch])
+            self._train(todo, per_epoch=len(epoch))
+            if position.batch == len(epoch):
+                self._end_epoch()
+                on_epoch()
+            self._save()
+        self.network.load_state_dict(self.best or self.average)
+        self.accelerator.free_memory()
+
+    def _train(self, batches: Sequence[Sequence[Example]], *, per_epoch: int) -> None:
+        position, schedule = self.position, self.schedule
+        for group in self.optimizer.param_groups:
+            group["lr"] = schedule.learning_rate * schedule.decay**position.epoch
+        self.network.train()
+        with progress_bar(self._title(position.epoch + 1)) as report:
+            for batch in batches:
+                started = time.monotonic()
+                position.loss += self._step(batch)
+                position.step += 1
+                position.batch += 1
+                position.seconds += time.monotonic() - started
+                report(position.batch, per_epoch)
+                if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save()
+
+    def _step(self, batch: Sequence[Example]) -> float:
+        step = self.position.step
+        torch.manual_seed(self.schedule.seed * 1_000_003 + step)  # Dropout, the same on resuming.
+        with self.accelerator.autocast():
+            logits = self.network([example.passage for example in batch])
+        loss = multitask_loss(logits, batch, dict(self.schedule.tasks))
+        if not loss.isfinite():
+            raise TacitlyError(
+                f"training diverged at step {step + 1}. Lower training.learning_rate, and train "
+                "into a new folder."
+            )
+        self.optimizer.zero_grad()
+        self.accelerator.backward(loss)
+        self.accelerator.clip_grad_norm_(self.network.parameters(), self.schedule.clip)
+        self.optimizer.step()
+        keep = min(self.schedule.average, step / (step + 10))  # Forget the random start quickly.
+        for name, weight in self.network.state_dict().items():
+            share = 1 - keep if weight.is_floating_point() else 1
+            self.average[name] = (
+                weight.clone() if share == 1 else self.average[name].lerp(weight, share)
+            )
+        return loss.item()
+
+    def _end_epoch(self) -> None:
+        position = self.position
+        precompute(self.network, self.validation.passages)
+        with self._averaged():
+            if self.positive:
+                scores = self.validation.binary_scores(self.network, self.positive)
+            else:
+                scores = self.validation.scores(self.network)
+        position.epoch += 1
+        if (criterion := self.validation.criterion(scores)) > position.best_criterion:
+            position.best_criterion, position.best_epoch = criterion, position.epoch
+            self.best = _copy(self.average)
+        loss = position.loss / position.batch
+        point = {"epoch": position.epoch, "step": position.step, "seconds": position.seconds}
+        point |= {"loss": loss, **scores}
+        position.curve.append({name: round(value, 4) for name, value in point.items()})
+        position.batch, position.loss = 0, 0.0
+        last = min(self.schedule.epochs, position.best_epoch + self.schedule.patience)
+        position.finished = position.epoch >= last
+        left = (self.schedule.epochs - position.epoch) * position.seconds / position.epoch
+        logger.info(
+            "%s: loss %.3f; dev %s%s",
+            self._title(position.epoch),
+            loss,
+            ", ".join(f"{name} {100 * value:.1f}" for name, value in scores.items()),
+            "" if position.finished else f"; at most {math.ceil(left / 60)} min left",
+        )
+
+    def _title(self, epoch: int) -> str:
+        title = f"Epoch {epoch} of {self.schedule.epochs}"
+        return f"{self.positive}: {title}" if self.positive else title
+
+    @contextmanager
+    def _averaged(self) -> Iterator[None]:
+        current = _copy(self.network.state_dict())
+        self.network.load_state_dict(self.average)
+        yield
+        self.network.load_state_dict(current)
+
+    def _save(self) -> None:
+        moments = {
+            f"{index}/{name}": value
+            for index, state in self.optimizer.state_dict()["state"].items()
+            for name, value in state.items()
+        }
+        weights = {"weights": self.network.state_dict(), "average": self.average, "best": self.best}
+        Checkpoint(self.position, {**weights, "optimizer": moments}).write(self.path)
+        self._saved_at = time.monotonic()
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.position = checkpoint.position
+        self.network.load_state_dict(checkpoint.tensors["average"])
+        self.average = _copy(self.network.state_dict())
+        self.network.load_state_dict(checkpoint.tensors["weights"])
+        self.best = checkpoint.tensors.get("best", {})
+        state: dict[int, dict[str, Tensor]] = {}
+        for key, value in checkpoint.tensors.get("optimizer", {}).items():
+            index, _, name = key.partition("/")
+            state.setdefault(int(index), {})[name] = value
+        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})
+
+
+def _copy(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name: weight.detach().clone() for name, weight in weights.items()}

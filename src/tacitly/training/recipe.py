@@ -1,0 +1,82 @@
+"""Recipes: TOML files that say what to train and how."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+
+from tacitly.errors import TacitlyError, explain
+from tacitly.evaluation.protocol import Protocol
+from tacitly.models.architectures import architecture
+from tacitly.settings import Settings
+from tacitly.training.toml import Table, find, merge, nest, read_toml
+
+FORMAT = 1
+_SHIPPED = Path(__file__).parent / "recipes"
+
+
+class TaskWeights(Settings):
+    """Equation 6's alpha, beta and gamma. A task of weight 0 is left out."""
+
+    implicit: PositiveFloat = 1.0
+    explicit: NonNegativeFloat = 0.0
+    connective: NonNegativeFloat = 0.0
+
+
+class Schedule(Settings):
+    """The ``[training]`` table; docs/training.md explains each setting."""
+
+    seed: int = Field(default=1, ge=0, lt=2**31)
+    epochs: PositiveInt = 20
+    patience: PositiveInt = 3
+    batch_size: PositiveInt = 64
+    optimizer: Literal["adam", "adagrad"] = "adam"
+    learning_rate: PositiveFloat = 0.001
+    decay: float = Field(default=1.0, gt=0, le=1)
+    clip: PositiveFloat = 5.0
+    balance: float = Field(default=0.0, ge=0, le=1)
+    downsample: bool = False
+    average: float = Field(default=0.0, ge=0, lt=1)
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    tasks: TaskWeights = TaskWeights()
+
+
+class Recipe(Settings):
+    format: Literal[1] = 1
+    description: str = ""
+    architecture: str
+    model: dict[str, Any] = Field(default_factory=dict)
+    protocol: Protocol = Protocol()
+    training: Schedule = Schedule()
+
+
+def read_recipe(source: str | Path, settings: Mapping[str, object] | None = None) -> Recipe:
+    """Read a shipped recipe or a file, then apply ``settings`` such as ``{"model.width": 64}``."""
+    table = _inherit(find(source, shipped=_SHIPPED, kind="recipe"), ())
+    for key, value in (settings or {}).items():
+        table = merge(table, nest(key, value))
+    place = f"{source} with the given settings" if settings else source
+    advice = "docs/training.md lists the settings."
+    try:
+        recipe = Recipe.model_validate(table)
+    except ValidationError as error:
+        raise TacitlyError(f"{place}: {explain(error)} {advice}") from None
+    try:
+        model = architecture(recipe.architecture).settings_class.model_validate(recipe.model)
+    except ValidationError as error:
+        raise TacitlyError(f"{place}: {explain(error, prefix='model')} {advice}") from None
+    except TacitlyError as error:
+        raise TacitlyError(f"{place}: {error}") from None
+    # Spelling out the defaults keeps a stored recipe's meaning if they ever change.
+    return recipe.model_copy(update={"model": model.model_dump(mode="json")})
+
+
+def _inherit(path: Path, children: tuple[Path, ...]) -> Table:
+    if path.resolve() in children:
+        raise TacitlyError(f"{path}: this recipe extends itself. Remove one `extends` line.")
+    table = read_toml(path, kind="recipe", version=FORMAT)
+    if (name := table.pop("extends", None)) is None:
+        return table
+    parent = find(str(name), shipped=_SHIPPED, kind="recipe", beside=path)
+    return merge(_inherit(parent, (*children, path.resolve())), table)

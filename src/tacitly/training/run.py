@@ -1,0 +1,173 @@
+"""A whole training run: from a recipe and corpora to a model folder."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import torch
+from pydantic import ValidationError
+
+from tacitly.corpora import Corpus, read_corpus
+from tacitly.embeddings.embedder import Embedder
+from tacitly.errors import TacitlyError, explain
+from tacitly.evaluation.labels import LABEL_SETS
+from tacitly.files import write_text
+from tacitly.models.architectures import architecture
+from tacitly.models.config import CARD, ModelConfig
+from tacitly.models.model import MULTICLASS, Model, build_network, members
+from tacitly.models.network import Network
+from tacitly.training.card import write_card
+from tacitly.training.checkpoint import Position
+from tacitly.training.data import TrainingData
+from tacitly.training.examples import collect_labels, make_examples
+from tacitly.training.folder import CURVE, claim, discard_checkpoints, is_finished
+from tacitly.training.loop import Trainer, precompute
+from tacitly.training.recipe import Recipe, read_recipe
+from tacitly.training.validation import Validation
+
+logger = logging.getLogger("tacitly")
+
+Source = str | Path | Corpus
+_TRIAL_RELATIONS = 32
+
+
+def train(
+    recipe: str | Path,
+    corpus: Source | Sequence[Source],
+    output: str | Path,
+    *,
+    seed: int | None = None,
+    max_steps: int | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Path:
+    """Train a model into the folder ``output``, resuming if that holds an unfinished run.
+
+    Args:
+        recipe: A shipped recipe's name, or a TOML file.
+        corpus: One or more corpora, each read already or given as ``KIND=PATH``.
+        output: The model's folder, which is also returned.
+        seed: Overrules the recipe's.
+        max_steps: Stop each network after this many steps in all, and save the model as it is.
+            The run can be resumed.
+        settings: Changes to the recipe, such as ``{"model.width": 64}``.
+    """
+    if max_steps is not None and max_steps < 1:
+        raise TacitlyError(f"max_steps is {max_steps}. Give 1 or more, or leave it out.")
+    seeded = {} if seed is None else {"training.seed": seed}
+    plan = read_recipe(recipe, {**(settings or {}), **seeded})
+    sources = [corpus] if isinstance(corpus, Source) else corpus
+    corpora = [each if isinstance(each, Corpus) else read_corpus(each) for each in sources]
+    for each in corpora:
+        for note in plan.protocol.notes(each):
+            logger.warning("%s: %s", each.kind, note)
+    return run(plan, TrainingData.select(corpora, plan.protocol), Path(output), max_steps)
+
+
+def run(recipe: Recipe, data: TrainingData, folder: Path, max_steps: int | None) -> Path:
+    digest = data.digest()
+    if is_finished(folder, recipe, digest):
+        logger.info("%s already holds this run's finished model.", folder)
+        return folder
+    state = _Run(recipe, data, folder, _configure(recipe, data, digest), max_steps)
+    with claim(folder, recipe, digest) as checkpoints:
+        networks = {
+            name: state.train_network(name, checkpoints / f"{name}.safetensors")
+            for name in members(state.config)
+        }
+        state.save(Model(state.config, networks))
+    if all(position.finished for position in state.positions.values()):
+        discard_checkpoints(folder)
+    return folder
+
+
+def _configure(recipe: Recipe, data: TrainingData, digest: str) -> ModelConfig:
+    settings_class = architecture(recipe.architecture).settings_class
+    try:
+        pinned = settings_class.model_validate(recipe.model, context={"pin": True})
+    except ValidationError as error:
+        raise TacitlyError(explain(error, prefix="model")) from None
+    one_versus_rest = LABEL_SETS[recipe.protocol.labels].one_versus_rest
+    return ModelConfig(
+        architecture=recipe.architecture,
+        settings=pinned.model_dump(mode="json"),
+        protocol=recipe.protocol,
+        labels=collect_labels(data.train, recipe.training.tasks, one_versus_rest=one_versus_rest),
+        implicit_share=data.implicit_share(),
+        recipe=recipe.model_dump(mode="json"),
+        data=digest,
+    )
+
+
+class _Run:
+    def __init__(
+        self,
+        recipe: Recipe,
+        data: TrainingData,
+        folder: Path,
+        config: ModelConfig,
+        max_steps: int | None,
+    ) -> None:
+        self.recipe, self.data, self.folder, self.config = recipe, data, folder, config
+        self.max_steps = max_steps
+        self.positions: dict[str, Position] = {}
+
+    def train_network(self, name: str, checkpoint: Path) -> Network:
+        schedule = self.recipe.training
+        torch.manual_seed(schedule.seed)
+        network = build_network(self.config)
+        for module in () if checkpoint.exists() else network.modules():
+            if isinstance(module, Embedder):
+                module.pretrain(self.data.sentences(), max_steps=self.max_steps)
+        positive = None if name == MULTICLASS else name
+        examples = make_examples(
+            self.data.train,
+            self.config.labels,
+            schedule.tasks,
+            network,
+            context=self._context(network),
+            positive=positive,
+        )
+        validation = self._validation(network, limit=None)
+        trainer = Trainer(
+            network, examples, validation, schedule, positive=positive, checkpoint=checkpoint
+        )
+        self.positions[name] = trainer.position
+        logger.info(
+            "%s on %s examples, on %s%s.",
+            f"Resuming from step {trainer.position.step}" if trainer.position.step else "Training",
+            f"{len(examples):,}",
+            trainer.accelerator.device,
+            " in bfloat16" if trainer.accelerator.mixed_precision == "bf16" else "",
+        )
+        trainer.fit(max_steps=self.max_steps, on_epoch=self._write_curve)
+        return network
+
+    def save(self, model: Model) -> None:
+        # A trial of a few steps should not wait for all of dev's features.
+        trial = any(position.epoch == 0 for position in self.positions.values())
+        validation = self._validation(model.members[0], limit=_TRIAL_RELATIONS if trial else None)
+        precompute(model, validation.passages)
+        model.half().float()  # Score the weights as they will be stored.
+        model.config = self.config.model_copy(update={"temperature": validation.temperature(model)})
+        scored = len(validation.passages), int(validation.between.sum())
+        scores = validation.scores(model)
+        card = write_card(model, self.recipe, self.data, self.positions, scores, scored)
+        write_text(self.folder / CARD, card)
+        self._write_curve()
+        model.save(self.folder)
+
+    def _context(self, network: Network) -> int:
+        return 0 if self.config.protocol.context == "none" else network.context
+
+    def _validation(self, network: Network, *, limit: int | None) -> Validation:
+        context = self._context(network)
+        return Validation(self.data.dev, self.config, network, context=context, limit=limit)
+
+    def _write_curve(self) -> None:
+        lines = (
+            json.dumps({"network": name, **point}) + "\n"
+            for name, position in self.positions.items()
+            for point in position.curve
+        )
+        write_text(self.folder / CURVE, "".join(lines))
