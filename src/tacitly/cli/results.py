@@ -1,0 +1,86 @@
+"""The options and the output that ``parse`` and ``classify`` share."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tacitly.cli.console import warn
+from tacitly.errors import TacitlyError
+
+if TYPE_CHECKING:
+    from tacitly.document import Document
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    conll16 = "conll16"
+    disrpt = "disrpt"
+    pdtb3 = "pdtb3"
+
+
+ModelOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A shipped name, a folder or a Hub id.")
+]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option(
+        "--format",
+        help="By default: table on a terminal, csv for an output named *.csv, or else jsonl.",
+    ),
+]
+OutputOption = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Write here instead of to standard output.")
+]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The input's character set, if it is misread.")
+]
+DeviceOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as cpu or cuda:1. By default, any GPU.")
+]
+
+
+def refuse_overwriting(output: Path | None, inputs: Sequence[str]) -> None:
+    if output and any(output.exists() and Path(n).exists() and output.samefile(n) for n in inputs):
+        raise TacitlyError(f"{output}: this is an input. Write the results elsewhere.")
+
+
+def started(documents: Iterator["Document"]) -> Iterator["Document"]:
+    """Read the first document now, so that a wrong file is reported before a model is loaded."""
+    return chain(list(islice(documents, 1)), documents)
+
+
+def emit(documents: Iterable["Document"], format: Format | None, output: Path | None) -> None:
+    """Write documents as they come, and print their warnings."""
+    from rich.console import Console
+
+    from tacitly.corpora import write_documents
+    from tacitly.files import replacing
+    from tacitly.views.terminal import show_documents
+
+    if format is None and output is None:
+        format = Format.table if sys.stdout.isatty() else Format.jsonl
+    elif format is None and output:
+        format = Format.csv if output.suffix.lower() == ".csv" else Format.jsonl
+    documents = _warning(documents)
+    if format != Format.table:
+        write_documents(documents, output, format=str(format))
+    elif output is None:
+        show_documents(documents, Console())
+    else:
+        with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as stream:
+            show_documents(documents, Console(file=stream, width=100))
+
+
+def _warning(documents: Iterable["Document"]) -> Iterator["Document"]:
+    for document in documents:
+        name = str(document.id)
+        for warning in document.warnings:
+            warn(warning if warning.startswith(name) else f"{name}: {warning}")
+        yield document
