@@ -54,7 +54,7 @@ def test_every_view_fits_and_is_inert(run, tmp_path, options):
     genre = "\x1b[2J[red]a long name for a genre"
     path = save(tmp_path / "all.jsonl", documents([PDTB3] * 2, genre=genre))
     outcome = run("evaluate", "--corpus", path, "--predictions", path, "--resamples", 5, *options)
-    assert any("100.0 [100.0, 100.0]" in line for line in lines(outcome))
+    assert any("100.0 [ 100, 100]" in line for line in lines(outcome))
     assert "\x1b" not in outcome.out
 
 
@@ -88,6 +88,17 @@ def test_saved_predictions_go_into_compare(run, gold, said, tmp_path):
     assert lines(scored)[3].endswith("25.0 [25.0, 25.0]")
     shown = lines(run("compare", "--corpus", gold, said, saved))
     assert "Level 1 accuracy 50.0 25.0 +25.0 [+25.0, +25.0] <0.001" in shown
+
+
+@pytest.mark.parametrize("kind", ["csv", "conll16", "disrpt", "pdtb3"])
+def test_predictions_score_the_same_in_every_format(run, gold, said, tmp_path, kind):
+    converted = tmp_path / "converted"
+    assert run("corpus", "convert", said, "--format", kind, "--output", converted).code == 0
+    ours, theirs = (
+        lines(run("evaluate", "--corpus", gold, "--predictions", path, "--resamples", 5))[1:]
+        for path in (said, converted)
+    )
+    assert theirs == ours
 
 
 def test_compare_over_seeds(run, gold, said):

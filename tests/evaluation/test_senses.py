@@ -142,6 +142,7 @@ def test_breakdowns_by_type_and_genre():
         "genre:news": 1,
         "genre:vlog": 0,
     }
+    assert any("too few in a genre" in warning for warning in report.warnings)
     with pytest.raises(TacitlyError, match="Did you mean 'genre'"):
         evaluate(gold, predictions=said, by=["genres"])
 

@@ -35,6 +35,14 @@ def test_end_to_end_a_model_gets_only_the_text():
     report = evaluate(corpus(gold), model=(model := Guesser()), end_to_end=True)
     assert model.shown == [Document(id="a", text=gold.text)]
     assert report.end_to_end[0].components["overall"].f1.value == 0.5
+    with pytest.raises(TacitlyError, match="cannot be cut down"):
+        evaluate(corpus(gold), model=model, protocol=Protocol(context="none"), end_to_end=True)
+
+
+def test_a_gold_document_without_predictions_is_reported():
+    report = evaluate(WSJ, predictions=WSJ.documents[:1], end_to_end=True)
+    assert report.end_to_end[0].components["overall"].recall.value == 0.5
+    assert "predictions: gold documents that it lacks: 1." in report.warnings
 
 
 def test_the_models_protocol_fills_what_the_user_leaves_unset():

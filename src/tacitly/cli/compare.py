@@ -17,7 +17,6 @@ from tacitly.cli.evaluate import (
     SeedOption,
     SplitOption,
     chosen_protocol,
-    read_gold,
 )
 from tacitly.errors import TacitlyError
 
@@ -28,7 +27,7 @@ def compare(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="A... [vs] B...",
+            metavar="FILE",
             help="Two prediction files, or one for each seed: a1 a2 a3 vs b1 b2 b3.",
         ),
     ],
@@ -49,7 +48,7 @@ def compare(
     first, second = _sides(files)
     protocol, part = chosen_protocol(split, labels, gold, context)
     comparison = evaluation.compare(
-        read_gold(corpus),
+        corpus,
         first,
         second,
         protocol=protocol,

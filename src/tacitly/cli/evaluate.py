@@ -1,6 +1,5 @@
 """``tacitly evaluate``, and the options that ``compare`` shares with it."""
 
-from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, get_args
@@ -11,7 +10,6 @@ from tacitly.cli.console import warn
 from tacitly.errors import TacitlyError, suggest
 
 if TYPE_CHECKING:
-    from tacitly.corpora import Corpus
     from tacitly.evaluation import Protocol
     from tacitly.parser import Parser
 
@@ -88,7 +86,7 @@ def evaluate(
 ) -> None:
     """Score a model, or any system's output. A model's own protocol is the default."""
     from tacitly import evaluation
-    from tacitly.corpora import write_documents
+    from tacitly.corpora import read_corpus, write_documents
     from tacitly.views.scores import show_report
 
     if (model is None) == (predictions is None):
@@ -99,7 +97,7 @@ def evaluate(
         _check_destination(save_predictions, corpus, predictions)
     protocol, part = chosen_protocol(split, labels, gold, context)
     report = evaluation.evaluate(
-        read_gold(corpus),
+        read_corpus(corpus),  # Before the model, which is slow to load.
         model=None if model is None else _load(model),
         predictions=predictions,
         protocol=protocol,
@@ -140,19 +138,6 @@ def chosen_protocol(
     return Protocol.model_validate(chosen), part or None
 
 
-def read_gold(source: str) -> "Corpus":
-    """Read a corpus, and tell the user what it lacks."""
-    from tacitly.corpora import read_corpus
-
-    corpus = read_corpus(source)
-    for note in corpus.notes:
-        warn(note)
-    if reasons := Counter(row.reason for row in corpus.skipped):
-        listed = "; ".join(f"{reason} ({count:,})" for reason, count in reasons.most_common())
-        warn(f"Corpus rows skipped: {listed}. `tacitly corpus check` lists them.")
-    return corpus
-
-
 def _load(model: str) -> "Parser":
     from tacitly.parser import load
 
@@ -160,7 +145,8 @@ def _load(model: str) -> "Parser":
 
 
 def _check_destination(destination: Path, corpus: str, predictions: Path | None) -> None:
-    sources = (Path(corpus), Path(corpus.partition("=")[2]), predictions)
-    for source in (source.expanduser() for source in sources if source):
-        if source.is_file() and destination.exists() and source.samefile(destination):
-            raise TacitlyError(f"{destination}: this is an input. Save predictions elsewhere.")
+    from tacitly.corpora.reading import locate
+
+    inputs = [path.resolve() for path in (*locate(corpus)[1:], predictions) if path]
+    if destination.exists() and any(map(destination.resolve().is_relative_to, inputs)):
+        raise TacitlyError(f"{destination}: this is an input. Save predictions elsewhere.")

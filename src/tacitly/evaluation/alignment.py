@@ -15,7 +15,8 @@ def align_documents(
     """The relations predicted for each of ``gold``, which is the scored part of ``corpus``.
 
     Documents match by id and text, or failing that by text. The counter says how many predicted
-    documents were ``matched``, in an ``other_part`` or ``unknown``.
+    documents were ``matched``, in an ``other_part`` or ``unknown``, and how many gold ones were
+    ``absent``.
     """
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for index, document in enumerate(gold):
@@ -35,6 +36,7 @@ def align_documents(
         elif key is None and str(document.id) in texts:
             raise _other_text(document, texts[str(document.id)])
         outcomes["matched" if queue else "unknown" if key is None else "other_part"] += 1
+    outcomes["absent"] = len(gold) - len(relations)
     return [relations.get(index, []) for index in range(len(gold))], outcomes
 
 

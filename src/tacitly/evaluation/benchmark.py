@@ -65,11 +65,7 @@ class Benchmark:
             for document in division.take(self._part)
         ]
         self.warnings = list(division.notes)
-        if len(self.gold) < _FEW_DOCUMENTS:
-            self.warnings.append(
-                f"Intervals and p-values resample documents, and {len(self.gold)} "
-                f"{'is' if len(self.gold) == 1 else 'are'} too few to trust them."
-            )
+        self.check_size(len(self.gold))
         labels, first_only = LABEL_SETS[self.protocol.labels], self.protocol.gold == "first"
         self._mapped = [
             [labels.relabel(relation, first_only=first_only) for relation in document.relations]
@@ -95,6 +91,16 @@ class Benchmark:
     def sign(self, *fields: str) -> str:
         """A signature: the metric and what it was measured on, then the settings."""
         return "|".join([*fields, *(f"{key}:{value}" for key, value in self.settings.items())])
+
+    def check_size(self, documents: int, subset: str = "") -> None:
+        """Warn where resampling has too few documents to go on, once for each kind of subset."""
+        where = f" in a {subset.partition(':')[0]}" if ":" in subset else ""
+        warning = (
+            f"Intervals and p-values resample documents, and there are too few{where} to trust "
+            f"them (under {_FEW_DOCUMENTS})."
+        )
+        if documents < _FEW_DOCUMENTS and warning not in self.warnings:
+            self.warnings.append(warning)
 
     def left_out(self) -> Counter[str]:
         """How many gold relations of each type have no sense in the label set."""
@@ -129,6 +135,7 @@ class Benchmark:
                 "unknown). Name the corpus and the part that the predictions were made for."
             )
         run = Run(name, documents, relations)
+        run.warn(outcomes["absent"], "gold documents that it lacks")
         run.warn(outcomes["other_part"], "documents of other parts, ignored")
         run.warn(outcomes["unknown"], "documents that the corpus lacks, ignored")
         several = sum(len(relation.senses) > 1 for row in relations for relation in row)

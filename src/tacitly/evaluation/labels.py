@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from tacitly.document import SENSELESS_TYPES, Relation
 from tacitly.evaluation.mapping import Hierarchy, hierarchy_of, nearest, renames, translate
-from tacitly.senses import CLASSES, PDTB2, PDTB3, canonical, lineage, truncate
+from tacitly.senses import CLASSES, PDTB2, PDTB3, canonical, depth, lineage, truncate
 
 LabelSetName = Literal[
     "full", "4-way", "one-vs-rest", "one-vs-rest+entrel", "11-way", "14-way", "conll15"
@@ -41,8 +41,7 @@ class LabelSet:
 
     def label(self, sense: str, level: int) -> str | None:
         """What a sense counts as at one level, unless it is too coarse or outside the set."""
-        label = truncate(self.project(sense), level)
-        return label if label in self._labels[level] else None
+        return self._labels.get((self.project(sense), level))
 
     def senses_of(self, relation: Relation) -> list[str]:
         """A relation's senses, counting an EntRel as an Expansion where this set does."""
@@ -91,8 +90,14 @@ class LabelSet:
         }
 
     @cached_property
-    def _labels(self) -> dict[int, set[str]]:
-        return {level: {truncate(member, level) for member in self.members} for level in (1, 2, 3)}
+    def _labels(self) -> dict[tuple[str, int], str]:
+        return {
+            (name, level): truncate(name, level)
+            for member in self.members
+            for name in lineage(member)
+            for level in (1, 2, 3)
+            if name == member or depth(name) >= level
+        }
 
 
 def _members(names: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """The choices that make two scores comparable, shared by training and scoring."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -28,14 +29,20 @@ class Protocol(BaseModel):
         They hold only those relations, of every type, with senses mapped into the label set.
         A relation that needs a sense and is left with none is dropped.
         """
-        labels, first_only = LABEL_SETS[self.labels], self.gold == "first"
-        selected = []
-        for document in divide(corpus, self.split).take(part):
-            mapped = (labels.relabel(each, first_only=first_only) for each in document.relations)
-            if relations := [relation for relation in mapped if relation is not None]:
-                selected.append(document.model_copy(update={"relations": relations}))
-        return selected
+        documents = relabel(divide(corpus, self.split).take(part), self)
+        return [document for document in documents if document.relations]
 
     def notes(self, corpus: Corpus) -> list[str]:
         """What to tell the user about how this corpus gets split, such as a held-out tenth."""
         return divide(corpus, self.split).notes
+
+
+def relabel(documents: Iterable[Document], protocol: Protocol) -> list[Document]:
+    """The same documents, holding the relations that the protocol's label set keeps."""
+    labels, first_only = LABEL_SETS[protocol.labels], protocol.gold == "first"
+    relabelled = []
+    for document in documents:
+        mapped = (labels.relabel(each, first_only=first_only) for each in document.relations)
+        relations = [relation for relation in mapped if relation is not None]
+        relabelled.append(document.model_copy(update={"relations": relations}))
+    return relabelled

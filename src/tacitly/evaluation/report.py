@@ -41,6 +41,7 @@ class SenseScores(_Result):
 
     subset: str
     level: int
+    documents: int
     relations: int
     missing: int
     """How many of the relations had no prediction, and so count as wrong."""

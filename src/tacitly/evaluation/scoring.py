@@ -64,11 +64,8 @@ def evaluate(
     if not end_to_end:
         benchmark.require_senses()
     if model is not None:
-        predictions, benchmark.context = (
-            parse_blind(model, benchmark.gold)
-            if end_to_end
-            else label_blind(model, benchmark.gold, benchmark.protocol)
-        )
+        predict = parse_blind if end_to_end else label_blind
+        predictions, benchmark.context = predict(model, benchmark.gold, benchmark.protocol)
     run = benchmark.read(predictions or [], model.name if model else "predictions")
     if end_to_end:
         senses: list[SenseScores] = []
@@ -100,6 +97,7 @@ def tallies(benchmark: Benchmark, run: Run, by: Collection[str]) -> Iterator[tup
     for name, cases in subsets.items():
         for level in (1, 2, 3):
             if (tally := Tally(cases, benchmark.labels, level)).defined:
+                benchmark.check_size(tally.documents, name)
                 yield name, tally
 
 
@@ -142,6 +140,7 @@ def _sense_scores(benchmark: Benchmark, subset: str, tally: Tally) -> SenseScore
     return SenseScores(
         subset=subset,
         level=tally.level,
+        documents=tally.documents,
         relations=len(tally.verdicts),
         missing=sum(not verdict.case.answered(tally.label_set) for verdict in tally.verdicts),
         accuracy=_score(benchmark, f"accuracy|{where}", tally.accuracy()),

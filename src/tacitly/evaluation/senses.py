@@ -55,6 +55,10 @@ class Tally:
                     row[self.labels.index(label), column] += 1
 
     @property
+    def documents(self) -> int:
+        return len(self._rows)
+
+    @property
     def defined(self) -> bool:
         """Whether any gold label reaches down to this level."""
         return any(depth(label) == self.level for v in self.verdicts for label in v.acceptable)

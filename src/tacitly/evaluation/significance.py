@@ -1,5 +1,6 @@
 """Intervals and significance tests. The public functions take plain lists of scores."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -56,13 +57,14 @@ class Bootstrap:
         if (documents := len(measure.counts)) < 2:
             return np.empty(0)
         # Drawing among distinct rows is quicker, and blind to the order of the documents.
-        rows, repeats = np.unique(measure.counts, axis=0, return_counts=True)
+        distinct, repeats = zip(*sorted(Counter(map(bytes, measure.counts)).items()), strict=True)
+        rows = np.frombuffer(b"".join(distinct)).reshape(len(distinct), -1)
         random = np.random.default_rng(self.seed)
         step = max(1, _CELLS_AT_ONCE // len(rows))
         draws = []
         for done in range(0, self.resamples, step):
             size = min(step, self.resamples - done)
-            weights = random.multinomial(documents, repeats / documents, size=size)
+            weights = random.multinomial(documents, np.divide(repeats, documents), size=size)
             draws.append(measure.formula(weights.astype(np.float64) @ rows))
         scores = np.concatenate(draws)
         return scores[np.isfinite(scores)]

@@ -4,6 +4,7 @@ import typing
 from collections.abc import Iterable, Iterator, Sequence
 
 from tacitly.document import SENSELESS_TYPES, Connective, Document, Relation
+from tacitly.errors import TacitlyError
 from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.evaluation.protocol import Context, Protocol
 
@@ -25,8 +26,15 @@ class Model(typing.Protocol):
     ) -> Iterator[Document]: ...
 
 
-def parse_blind(model: Model, gold: Sequence[Document]) -> tuple[list[Document], Context]:
+def parse_blind(
+    model: Model, gold: Sequence[Document], protocol: Protocol
+) -> tuple[list[Document], Context]:
     """What a model finds in the bare texts, and the context that it saw."""
+    if _least(protocol.context, model.context) != model.context:
+        raise TacitlyError(
+            f"end to end, {model.name} reads {model.context} context, which cannot be cut down "
+            f"to {protocol.context!r}. Leave the context unset."
+        )
     texts = [Document(id=document.id, text=document.text) for document in gold]
     return list(model.pipe(texts)), _least(model.context, _context_in(gold))
 

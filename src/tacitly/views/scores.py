@@ -188,7 +188,8 @@ def _estimate(score: Score | None) -> str:
         return "-"
     if score.low is None or score.high is None:
         return _percent(score.value)
-    return f"{_percent(score.value)} [{_percent(score.low):>4}, {_percent(score.high):>4}]"
+    low, high = (_percent(end).replace("100.0", "100") for end in (score.low, score.high))
+    return f"{_percent(score.value)} [{low:>4}, {high:>4}]"
 
 
 def _percent(fraction: float) -> str:
