@@ -77,6 +77,10 @@ def test_a_document_reads_back_with_its_offsets(save):
     assert list(read_arguments("a.csv")) == corpus.documents
 
 
+def test_a_corpus_s_tokens_are_not_repeated_on_every_row():
+    assert written([FERRY.model_copy(update={"token_offsets": [[0, 3]]})]) == written([FERRY])
+
+
 def test_sorted_rows_find_their_document_again(save):
     header, *rows = csv.reader(io.StringIO(written([FERRY, FERRY.model_copy(update={"id": ""})])))
     csv.writer(stream := io.StringIO()).writerows([header, *sorted(rows, key=lambda row: row[1])])
@@ -85,6 +89,14 @@ def test_sorted_rows_find_their_document_again(save):
         ("ferry", 3),
         ("document-2", 3),
     ]
+
+
+def test_a_spreadsheet_s_decimals_and_totals_do_no_harm(save):
+    resaved = written([FERRY]).replace(",1\r\n", ",1.0\r\n").replace("0.625", '"0,625"')
+    totals = "Total" + "," * len(cells([FERRY])[0].keys() - {"id"}) + "3"
+    corpus = table.read(save("a.csv", resaved + totals))
+    assert corpus.documents[0].relations == FERRY.relations
+    assert [skipped.reason for skipped in corpus.skipped] == ["arg1 is empty"]
 
 
 def test_edited_arguments_get_new_offsets_and_a_note(save):

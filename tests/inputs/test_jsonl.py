@@ -36,7 +36,7 @@ def test_every_relation_is_read_or_skipped_for_a_reason(save):
     assert [(skipped.place, skipped.reason) for skipped in corpus.skipped] == [
         ("a.jsonl:1", "no sense"),
         ("a.jsonl:1", "Arg1 equals Arg2"),
-        ("a.jsonl:1", "text withheld as underscores"),
+        ("a.jsonl:1", "text withheld"),
         ("a.jsonl:2", "arg2 is empty"),
     ]
     assert corpus.documents[0].annotated is None

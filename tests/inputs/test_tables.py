@@ -148,7 +148,7 @@ def test_every_row_is_read_or_skipped_for_a_reason(save):
         ("a.csv:5", "no sense"),
         ("a.csv:6", "arg1 is empty"),
         ("a.csv:7", "arg2 is a spreadsheet's error value"),
-        ("a.csv:8", "text withheld as underscores"),
+        ("a.csv:8", "text withheld"),
         ("a.csv:9", "Arg1 equals Arg2"),
     ]
     assert corpus.notes == ["a.csv: 1 row(s) have the split 'trian'. Use train, dev or test."]
@@ -168,6 +168,7 @@ def test_every_row_is_read_or_skipped_for_a_reason(save):
         ('arg1,arg2,sense\n"A\nA.",B.,\nA.,B.,resaon', ":4: unknown sense.*mean 'Reason'"),
         ("arg1,arg2,type\nA.,B.,Implict", ":2: unknown type.*mean 'Implicit'"),
         ("arg1,arg2,type,sense\nA.,B.,EntRel,reason", ":2: EntRel takes no sense"),
+        ("arg1,arg2,confidence\nA.,B.,50%\nA.,B.,O.5", ":3: confidence is 'O.5'"),
         ("arg1,arg2,arg1_spans\nA.,B.,0-2", ":2: '0-2' is not a span"),
         ("arg1,arg2,tacitly_schema\nA.,B.,2", ":2: this Tacitly reads table format 1, not 2"),
     ],

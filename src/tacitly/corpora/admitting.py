@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tacitly.corpora.corpus import Corpus, Skipped
+from tacitly.corpora.corpus import WITHHELD, Corpus, Skipped
 from tacitly.corpora.sheets import fold
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 
-_WITHHELD = re.compile(r"[_\s]+")
+_UNDERSCORES = re.compile(r"[_\s]+")
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
@@ -59,8 +59,8 @@ def _reason_to_skip(document: Document, relation: Relation) -> str | None:
     arg1, arg2 = (document.text_of(span).strip() for span in (relation.arg1, relation.arg2))
     if not (arg1 and arg2):
         return f"{'arg2' if arg1 else 'arg1'} is empty"
-    if _WITHHELD.fullmatch(arg1) or _WITHHELD.fullmatch(arg2):
-        return "text withheld as underscores"
+    if _UNDERSCORES.fullmatch(arg1) or _UNDERSCORES.fullmatch(arg2):
+        return WITHHELD
     # Running text may repeat itself; in a lone pair, the same words are a slip.
     if relation.arg1 == relation.arg2 or (arg1 == arg2 and len(document.relations) == 1):
         return "Arg1 equals Arg2"

@@ -46,7 +46,7 @@ def find_roles(names: Collection[str], values: Callable[[str], set[str]]) -> dic
     names_by_role: dict[str, str] = {}
     for name in names:
         role = role_of(name)
-        if role is None or (role in _EVIDENCE and not _fits(role, values(name))):
+        if role is None or (role in ("type", "confidence") and not _fits(role, values(name))):
             continue
         if (other := names_by_role.setdefault(role, name)) != name:
             raise TacitlyError(f"{other!r} and {name!r} both mean {role}. Rename or remove one.")
@@ -102,12 +102,8 @@ def unescape(cell: str) -> str:
 
 
 def _fits(role: str, cells: set[str]) -> bool:
+    """Near misses count, so that a slip in one cell is reported rather than passed through."""
     given = [cell for cell in cells if has_value(cell)]
-    return not given or _EVIDENCE[role](given)
-
-
-_EVIDENCE: dict[str, Callable[[list[str]], bool]] = {
-    # A near miss counts, so that a misspelt type is reported rather than passed through.
-    "type": lambda cells: any(get_close_matches(fold(cell), TYPES, cutoff=0.85) for cell in cells),
-    "confidence": lambda cells: all(parse_probability(cell) is not None for cell in cells),
-}
+    if given and role == "type":
+        return any(get_close_matches(fold(cell), TYPES, cutoff=0.85) for cell in given)
+    return 2 * sum(parse_probability(cell) is None for cell in given) <= len(given)

@@ -21,22 +21,24 @@ def place_rows(rows: Iterable[Row], notes: list[str]) -> Iterator[tuple[Document
     for _, run in groupby(rows, key=lambda row: row.fields["id"]):
         group = list(run)
         text = _rebuild_text(group)
-        if text is not None and not (len(group) == 1 and _stays_in_place(group[0])):
+        if text is not None and len(group) > 1:
             yield _join_rows(group, text), [row.place for row in group]
             continue
-        moved = (row for row in group if row.spans and not _stays_in_place(row))
-        if first := next(moved, None):
+        pairs = [(row, row.document()) for row in group]
+        moved = (row for row, pair in pairs if row.spans and not _same_offsets(row, pair))
+        if (first := next(moved, None)) and text is not None:
+            pairs = [(first, _join_rows(group, text))]
+        elif first:
             notes.append(
                 f"{first.place}: the offsets of {first.fields['id']!r} do not fit its arguments, "
                 "so each of its rows became a document with new offsets."
             )
-        for row in group:
-            yield row.document(), [row.place]
+        for row, document in pairs:
+            yield document, [row.place]
 
 
-def _stays_in_place(row: Row) -> bool:
-    """Whether the row has the same offsets as a document of its own."""
-    (relation,) = row.document().relations
+def _same_offsets(row: Row, pair: Document) -> bool:
+    (relation,) = pair.relations
     return row.spans == {"arg1_spans": relation.arg1, "arg2_spans": relation.arg2}
 
 

@@ -82,25 +82,34 @@ def record_row(record: Record) -> Row:
 def _make_row(record: Record, roles: dict[str, str], default_id: str) -> Row:
     given = {role: record.fields[name] for name, role in roles.items()}
     others = {name: value for name, value in record.fields.items() if name not in roles}
-    cells = {role: columns.spell_list(value).strip() for role, value in given.items()}
+    cells = {
+        role: columns.spell_list(value).strip() for role, value in given.items() if value != ""
+    }
     cells = {role: cell for role, cell in cells.items() if columns.has_value(cell)}
     with blaming(record.place):
-        if (version := cells.get(columns.VERSION_COLUMN, columns.VERSION)) != columns.VERSION:
-            raise TacitlyError(
-                f"this Tacitly reads table format {columns.VERSION}, not {version}. Upgrade it."
-            )
+        arg1, arg2 = _text(given, "arg1"), _text(given, "arg2")
+        if not (arg1.strip() or arg2.strip()):
+            cells = {}  # A row of totals or remarks: its fault is that it has no arguments.
+        _check_version(cells.get(columns.VERSION_COLUMN, columns.VERSION))
         fields = passing_through(others) | _load_fields(cells, "document_fields")
         fields |= {role: _trim(given[role]) for role in ("split", "genre") if role in cells}
         identifier = _trim(given.get("id"))
         fields["id"] = default_id if identifier in (None, "") else identifier
         return Row(
             place=record.place,
-            arg1=_text(given, "arg1"),
-            arg2=_text(given, "arg2"),
+            arg1=arg1,
+            arg2=arg2,
             context=_context(given) if "context" in cells else "",
             spans={role: columns.parse_span(cells[role]) for role in cells if "_spans" in role},
             labels=_labels(cells),
             fields=fields,
+        )
+
+
+def _check_version(version: str) -> None:
+    if re.sub(r"[.,]0+$", "", version) != columns.VERSION:
+        raise TacitlyError(
+            f"this Tacitly reads table format {columns.VERSION}, not {version}. Upgrade Tacitly."
         )
 
 

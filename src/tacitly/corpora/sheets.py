@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from tacitly.corpora.records import Record
@@ -46,6 +47,7 @@ class NoHeaderError(TacitlyError):
         )
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """A column's name without case, spaces and punctuation: ``Arg 1`` gives ``arg1``."""
     folded = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())

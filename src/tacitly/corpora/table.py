@@ -18,7 +18,9 @@ from tacitly.corpora.workbooks import is_workbook, read_workbook
 from tacitly.document import Document, Relation
 from tacitly.text.decoding import Source, open_source
 
-_DOCUMENT_OMITS = {"schema_", "id", "text", "paragraphs", "sentences", "relations", "annotated"}
+# These describe the whole text, which a table does not hold.
+_LAYOUT = {"text", "paragraphs", "sentences", "token_offsets", "annotated"}
+_DOCUMENT_OMITS = {"schema_", "id", "relations", *_LAYOUT}
 _RELATION_OMITS = {"type", "arg1", "arg2", "connective", "senses", "confidence", "probabilities"}
 
 
@@ -86,7 +88,7 @@ def _passed_columns(document: Document) -> dict[str, str]:
     names = [*(document.model_extra or {}), *(document.relations[0].model_extra or {})]
     passed: dict[str, str] = {}
     for name in names:
-        if name and name == name.strip() and name != "gold_senses":
+        if name and name == name.strip() and name not in {"gold_senses", *_LAYOUT}:
             passed.setdefault(f"input_{name}" if columns.role_of(name) else name, name)
     return passed
 
