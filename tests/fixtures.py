@@ -4,9 +4,10 @@ The sentences are invented. Nothing here uses Tacitly's writers, so tests of rea
 """
 
 import csv
+import json
 import re
 from dataclasses import dataclass, field
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 
 HEADER = ".START \n\n"
 SECTIONS = (0, 1, 2, 3, 4, 21, 22, 23)
@@ -115,7 +116,7 @@ def pdtb2_csv(path, stories, full_text=lambda story, row: ""):
     with path.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
         writer.writerow([*header, "FullRawText"])
-        for each, row in ((each, row) for each in stories for row in each.rows):
+        for each, row in [(made, row) for made in stories for row in made.rows]:
             cells = iter(_pipe_cells(each, row))
             line = ["(S)|||(S)" if name.endswith("Trees") else next(cells) for name in header]
             writer.writerow([*line, full_text(each, row)])
@@ -223,3 +224,126 @@ def _gdtb_line(story, row):
     ranges = (token_ranges(story, span) or "_" for span in (row.signal, row.arg1, row.arg2))
     cells[32] = f"GDTB::{story.name}:1;{';'.join(ranges)}"
     return "|".join(cells) + "\n"
+
+
+def conll16_folder(folder, stories, *, raw=True, parses=True):
+    """One CoNLL data set. Its tokens leave out the header, as the task's do."""
+    lines, parsed = [], {}
+    for each in stories:
+        tokens = [token for token in tokens_of(each.text) if token[0] >= len(HEADER)]
+        lines += [json.dumps(_conll_record(each, row, tokens)) + "\n" for row in each.rows]
+        sentences = groupby(tokens, lambda token, text=each.text: text.count("\n", 0, token[0]))
+        words = [[_conll_word(each, token) for token in group] for _, group in sentences]
+        parsed[each.name] = {"sentences": [{"parsetree": "", "words": found} for found in words]}
+        if raw:
+            write(folder / "raw" / each.name, each.text, "latin-1")
+    write(folder / "relations.json", "".join(lines))
+    if parses:
+        write(folder / "parses.json", json.dumps(parsed))
+    return folder
+
+
+def _conll_word(story, token):
+    offsets = {"CharacterOffsetBegin": token[0], "CharacterOffsetEnd": token[1], "Linkers": []}
+    return [story.words([token]), offsets]
+
+
+def _conll_record(story, row, tokens):
+    def part(span, text=""):
+        inside = [i for i, token in enumerate(tokens) if any(a <= token[0] < b for a, b in span)]
+        listed = [[*tokens[index], index, 0, index] for index in inside]
+        return {
+            "CharacterSpanList": span,
+            "RawText": story.words(span) or text,
+            "TokenList": listed,
+        }
+
+    return {
+        "Arg1": part(row.arg1),
+        "Arg2": part(row.arg2),
+        "Connective": part(row.signal, row.labels[0][0] if row.labels else ""),
+        "DocID": story.name,
+        "ID": 1,
+        "Sense": [sense for label in row.labels for sense in label[1:]] or [row.type],
+        "Type": row.type,
+    }
+
+
+def rels(story, columns=15, **fixed):
+    """A DISRPT file of 12, 13 or 15 columns. ``fixed`` overrules a column in every row."""
+    names = "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
+    names += "unit1_sent unit2_sent dir rel_type orig_label label"
+    absent = {15: (), 13: ("u1_raw", "u2_raw"), 12: ("u1_raw", "u2_raw", "rel_type")}[columns]
+    header = [name for name in names.split() if name not in absent]
+    rows = [_rels_cells(story, row) | fixed for row in story.rows if row.labels]
+    lines = [header, *([row[name] for name in header] for row in rows)]
+    return "".join("\t".join(line) + "\n" for line in lines)
+
+
+def _rels_cells(story, row):
+    def tokenised(span):
+        return " <*> ".join(" ".join(re.findall(r"\w+|\S", story.text[a:b])) for a, b in span)
+
+    senses = [sense.lower() for label in row.labels for sense in label[1:]]
+    cells = {"doc": story.name, "dir": "1<2", "rel_type": row.type.lower()}
+    cells |= {"orig_label": ";".join(senses), "label": ".".join(senses[0].split(".")[:2])}
+    arg2 = [(row.signal[0][0], row.arg2[0][1])] if row.signal else row.arg2
+    for n, unit in enumerate(sorted([row.arg1, arg2]), 1):
+        line = [(story.text.rfind("\n", 0, unit[0][0]) + 1, story.text.index("\n", unit[-1][1]))]
+        cells |= {f"unit{n}_toks": token_ranges(story, unit), f"unit{n}_txt": tokenised(unit)}
+        cells |= {f"s{n}_toks": token_ranges(story, line), f"unit{n}_sent": tokenised(line)}
+        cells[f"u{n}_raw"] = " <*> ".join(story.text[start:end] for start, end in unit)
+    return cells
+
+
+def summary(document):
+    """A document's relations in words, to compare with :func:`expected`."""
+    return [
+        (each.type, document.text_of(each.arg1), document.text_of(each.arg2), each.senses)
+        for each in document.relations
+    ]
+
+
+def expected(story):
+    return [
+        (
+            row.type,
+            story.words(row.arg1),
+            story.words(row.arg2),
+            [sense for label in row.labels for sense in label[1:]],
+        )
+        for row in story.rows
+    ]
+
+
+def traps(name="wsj_0201"):
+    """Arg2 before Arg1, Arg2 inside Arg1, a second connective, and an argument over two lines."""
+    made = Story(
+        name,
+        HEADER + "When the tide turned, the café shut.\n"
+        "The pier, because it was old, creaked, a guard said.\n\n"
+        "Gulls circled.\nRain began.\nEveryone left.\nThat is why the lights went out.\n",
+    )
+    span, reason, result = made.span, "Contingency.Cause.Reason", "Contingency.Cause.Result"
+    when = [("when", "Temporal.Asynchronous.Succession", reason)]
+    two = [("so", result), ("then", "Temporal.Asynchronous.Precedence")]
+    made.rows = [
+        Row("Explicit", span("the café shut"), span("the tide turned"), when, span("When")),
+        Row(
+            "Explicit",
+            span("The pier", "creaked"),
+            span("it was old"),
+            [("because", reason)],
+            span("because"),
+            span("a guard said"),
+        ),
+        Row("Implicit", span("Gulls circled.\nRain began"), span("Everyone left"), two),
+        Row(
+            "AltLex",
+            span("Everyone left"),
+            span("That is why the lights went out"),
+            [("", result)],
+            span("That is why"),
+        ),
+    ]
+    return made

@@ -26,6 +26,12 @@ def cells(line: str, count: int) -> list[str]:
     return found[:count]
 
 
+def count_cells(start: str) -> int:
+    """How many cells the first line of a file has, or 0 if it is no relation's pipe row."""
+    first = start.partition("\n")[0].split("|")
+    return len(first) if first[0].strip().lower() in _TYPES else 0
+
+
 def parse_span(cell: str) -> Span:
     """Read a PDTB span list, such as ``9..28;58..88``, in the order given."""
     pieces = [_PIECE.fullmatch(part) for part in cell.split(";") if part.strip()]

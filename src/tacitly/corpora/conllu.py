@@ -1,12 +1,17 @@
 """Natural text, sentences and paragraphs, rebuilt from a CoNLL-U file."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from tacitly.corpora.folders import read_lines
 from tacitly.document import Piece
 from tacitly.errors import TacitlyError
+
+_PARAGRAPH = "\n\n"
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+-(?P<last>\d+)|\d+\.\d+")
 
 
 @dataclass
@@ -23,68 +28,52 @@ class TokenizedText:
 
 def read_conllu(path: Path) -> list[TokenizedText]:
     """Read every document of a file. Paragraphs are joined by a blank line."""
-    documents = [_read_document(path, name, lines) for name, lines in _documents(path)]
+    lines = read_lines(path)
+    starts = [index for index, line in enumerate(lines) if line.startswith("# newdoc")]
+    bounds = pairwise([0, *starts, len(lines)])
+    documents = (_read_document(lines[start:end], path, start + 1) for start, end in bounds)
     return [document for document in documents if document.tokens]
 
 
-def _documents(path: Path) -> Iterator[tuple[str, list[tuple[int, str]]]]:
-    name = ""
-    lines: list[tuple[int, str]] = []
-    for number, line in enumerate(read_lines(path), 1):
-        if line.startswith("# newdoc"):
-            yield name, lines
-            name, lines = line.partition("=")[2].strip(), []
-        else:
-            lines.append((number, line))
-    yield name, lines
-
-
-def _read_document(path: Path, name: str, lines: list[tuple[int, str]]) -> TokenizedText:
-    document = TokenizedText(id=name)
+def _read_document(lines: list[str], path: Path, first_number: int) -> TokenizedText:
+    document = TokenizedText()
     parts: list[str] = []
-    gap, new_sentence, new_paragraph = "", True, True
-    end, word_end, word_gap = 0, 0, " "
-    for number, line in lines:
-        if not line.strip():
-            new_sentence, word_end = True, 0
+    breaks: dict[int, str] = {0: _PARAGRAPH}  # What comes before a token that starts a sentence.
+    gap, end, word_end, word_gap = "", 0, 0, " "
+    for number, line in enumerate(lines, first_number):
+        columns = line.split("\t")
+        if len(columns) == 10 and columns[1] and columns[0].isdecimal():
+            form, misc, index = columns[1], columns[9], int(columns[0])
+            gap = breaks.get(len(parts), gap) if parts else ""
+            parts.append(gap + form)
+            document.tokens.append((end + len(gap), end := end + len(parts[-1])))
+            document.misc.append(misc)
+            gap = "" if index < word_end else word_gap if index == word_end else _gap_after(misc)
+        elif not line.strip():
+            breaks.setdefault(len(parts), " ")
+            word_end = 0
         elif line.startswith("#"):
-            new_paragraph |= line.split()[1:2] == ["newpar"]
-        else:
-            index, last, form, misc = _columns(line, path, number)
-            after = "" if "SpaceAfter=No" in misc else " "
-            if last:  # "don't" heads "do" and "n't", and holds their spacing.
-                word_end, word_gap = last, after
-            elif index:
-                gap = "" if not parts else "\n\n" if new_paragraph else " " if new_sentence else gap
-                token = (end + len(gap), end := end + len(gap) + len(form))
-                parts += (gap, form)
-                document.tokens.append(token)
-                document.misc.append(misc)
-                _extend(document.sentences, token, new=new_sentence or new_paragraph)
-                _extend(document.paragraphs, token, new=new_paragraph)
-                new_sentence = new_paragraph = False
-                gap = "" if index < word_end else word_gap if index == word_end else after
+            if line.split(maxsplit=2)[1:2] == ["newpar"]:
+                breaks[len(parts)] = _PARAGRAPH
+            elif line.startswith("# newdoc"):
+                document.id = line.partition("=")[2].strip()
+        elif len(columns) != 10 or not (special := _RANGE_OR_EMPTY_NODE.fullmatch(columns[0])):
+            raise TacitlyError(
+                f"{path}:{number}: not a CoNLL-U token line, which has a number and nine more "
+                "tab-separated columns. Restore the file from its publisher."
+            )
+        elif special["last"]:  # "don't" heads "do" and "n't", and holds their spacing.
+            word_end, word_gap = int(special["last"]), _gap_after(columns[9])
     document.text = "".join(parts)
+    document.sentences = _pieces(document.tokens, breaks)
+    document.paragraphs = _pieces(document.tokens, (i for i in breaks if breaks[i] == _PARAGRAPH))
     return document
 
 
-def _columns(line: str, path: Path, number: int) -> tuple[int, int, str, str]:
-    """A line's token number (0 for an empty node), end of range (or 0), form and last column."""
-    columns = line.split("\t")
-    first, _, last = columns[0].partition("-")
-    try:
-        if len(columns) == 10 and columns[1]:
-            return 0 if "." in first else int(first), int(last or 0), columns[1], columns[9]
-    except ValueError:
-        pass
-    raise TacitlyError(
-        f"{path}:{number}: not a CoNLL-U token line, which has a number and nine more "
-        "tab-separated columns. Restore the file from its publisher."
-    )
+def _gap_after(misc: str) -> str:
+    return "" if "SpaceAfter=No" in misc else " "
 
 
-def _extend(pieces: list[Piece], token: Piece, *, new: bool) -> None:
-    if new:
-        pieces.append(token)
-    else:
-        pieces[-1] = (pieces[-1][0], token[1])
+def _pieces(tokens: list[Piece], firsts: Iterable[int]) -> list[Piece]:
+    bounds = pairwise([*firsts, len(tokens)])
+    return [(tokens[first][0], tokens[stop - 1][1]) for first, stop in bounds if first < stop]

@@ -52,5 +52,5 @@ def kind_of(file: Path) -> str | None:
     if pdtb2.format_of(file):
         return "pdtb2"
     if pdtb3.is_annotation(file):
-        return "gdtb" if "|GDTB::" in start else "pdtb3"
+        return "gdtb" if gdtb.is_annotation(file) else "pdtb3"
     return "discogem" if discogem.role_of(file) else None

@@ -168,14 +168,15 @@ def _connectives(source: TokenizedText) -> dict[int, range]:
 
 def _relation(row: Row, text: str, tokens: Tokens, connectives: dict[int, range]) -> Relation:
     first, second = (tokens.span(unit.ranges) for unit in row.units)
-    marked = _own_connective(row, connectives)
+    marked = _connectives_in_place(row, connectives)
     if row.type:
         kind = row.type
     elif connectives:
         kind = "Explicit" if marked else "Implicit"
     else:
         kind = guess_type(row)
-    signal = tokens.span(marked) if kind.lower() == "explicit" else []
+    # The file does not link connectives to rows, so take one only if it has no rival.
+    signal = tokens.span(marked) if kind.lower() == "explicit" and len(marked) == 1 else []
     connective = " ".join(text[start:end] for start, end in signal).lower()
     return make_relation(
         kind,
@@ -188,8 +189,8 @@ def _relation(row: Row, text: str, tokens: Tokens, connectives: dict[int, range]
     )
 
 
-def _own_connective(row: Row, connectives: dict[int, range]) -> list[range]:
-    """The file does not link connectives to rows, so take one only where just one is in place."""
+def _connectives_in_place(row: Row, connectives: dict[int, range]) -> list[range]:
+    """The marked connectives that open the second unit, or else a first one in its sentence."""
     if not all(unit.ranges for unit in row.units):
         return []
     first, second = (unit.ranges for unit in row.units)
@@ -203,4 +204,4 @@ def _own_connective(row: Row, connectives: dict[int, range]) -> list[range]:
         start = connectives[start].stop
     if not opening and row.in_one_sentence and first[0].start in connectives:
         opening = [connectives[first[0].start]]
-    return opening if len(opening) == 1 else []
+    return opening

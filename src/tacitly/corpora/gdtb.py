@@ -6,7 +6,7 @@ from pathlib import Path
 from tacitly.corpora.annotation import cells, is_withheld, make_relation
 from tacitly.corpora.conllu import TokenizedText, read_conllu
 from tacitly.corpora.corpus import MALFORMED, WITHHELD, Corpus, SkipRow
-from tacitly.corpora.folders import by_document, decode, read_lines, read_rows, upwards, walk
+from tacitly.corpora.folders import by_document, decode, head, read_lines, read_rows, upwards, walk
 from tacitly.corpora.tokens import Tokens, parse_ranges
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 from tacitly.errors import TacitlyError
@@ -60,12 +60,17 @@ def genre_of(name: str) -> str | None:
     return match[1] if match else None
 
 
+def is_annotation(file: Path) -> bool:
+    """Whether a file has GDTB's rows, which add token numbers to those of PDTB 3."""
+    return "|GDTB::" in head(file)
+
+
 def gold_folder(path: Path) -> Path | None:
     """The annotation's folder, from any folder above it in a checkout, or just above that."""
     tails = ["/".join(_LEVELS[level:]) for level in range(len(_LEVELS))]
     for pattern in (*tails, f"*/{tails[0]}"):
         for folder in sorted(path.glob(pattern)):
-            if any(folder.glob("*/G[UE][MN]*_*")):
+            if any(file.is_file() and is_annotation(file) for file in folder.glob("*/G*_*")):
                 return folder
     return None
 

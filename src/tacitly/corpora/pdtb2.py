@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tacitly.corpora.annotation import cells, parse_span
+from tacitly.corpora.annotation import cells, count_cells, parse_span
 from tacitly.corpora.canvas import Quote
 from tacitly.corpora.corpus import MALFORMED, Corpus, SkipRow
 from tacitly.corpora.folders import by_document, head, read_rows, walk
@@ -29,6 +29,7 @@ _PLAIN = {
 }
 _MAIN = {"arg1": 22, "arg2": 32, "connective": 3}
 _CONTEXT = {"attribution": 19, "arg1attribution": 29, "arg2attribution": 39, "sup1": 42, "sup2": 45}
+_PIPE_WIDTH = 48
 _PIPE_COLUMNS = (
     _PLAIN
     | {f"{name}spanlist": column for name, column in (_MAIN | _CONTEXT).items()}
@@ -63,12 +64,11 @@ def read(path: Path, raw: Path | None = None) -> Corpus:
 def format_of(file: Path) -> str | None:
     """Which of the three formats a file is in, if any."""
     start = head(file)
-    first_line = start.partition("\n")[0]
-    if file.suffix.lower() == ".pdtb" or (first_line.startswith("_" * 56) and "\n____" in start):
+    if file.suffix.lower() == ".pdtb" or (start.startswith("_" * 56) and "\n____" in start):
         return ".pdtb"
-    if "connheadsemclass1" in start.lower() and first_line.count("|") < 40:
+    if "connheadsemclass1" in start.lower():
         return ".csv" if file.suffix.lower() in (".csv", ".tsv", ".txt") else None
-    return ".pipe" if first_line.count("|") >= 47 and first_line[0].isalpha() else None
+    return ".pipe" if count_cells(start) >= _PIPE_WIDTH else None
 
 
 def _choose_files(path: Path, corpus: Corpus) -> tuple[Callable[[Path, Corpus], _Rows], list[Path]]:
@@ -97,7 +97,7 @@ def _read_pdtb(file: Path, corpus: Corpus) -> _Rows:
 def _read_pipe(file: Path, corpus: Corpus) -> _Rows:
     for place, line in read_rows(file):
         with corpus.row(place):
-            columns = cells(line, 48)
+            columns = cells(line, _PIPE_WIDTH)
             yield _row(place, {name: columns[index] for name, index in _PIPE_COLUMNS.items()})
 
 

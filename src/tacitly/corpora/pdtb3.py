@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
-from tacitly.corpora.annotation import cells, make_relation, parse_span
+from tacitly.corpora.annotation import cells, count_cells, make_relation, parse_span
 from tacitly.corpora.corpus import Corpus, SkipRow
 from tacitly.corpora.folders import by_document, head, read_rows, upwards, walk
 from tacitly.corpora.raw import WSJ_ID, best_reading, ragged_edges, raw_document
@@ -71,8 +71,7 @@ def parse_row(line: str, text: str) -> Relation:
 
 def is_annotation(file: Path) -> bool:
     """Whether a file opens with a row of this format."""
-    first_line = head(file).partition("\n")[0]
-    return COLUMNS - 2 <= first_line.count("|") < 47 and first_line[0].isalpha()
+    return abs(count_cells(head(file)) - COLUMNS) <= 2  # A damaged row is reported when read.
 
 
 def annotation_files(path: Path) -> dict[str, Path]:

@@ -13,6 +13,7 @@ _TEST = (21, 22)
 _JI = {"train": range(2, 21), "dev": (0, 1), "test": _TEST}
 
 _PDTB2_TYPES = {"Explicit": 18459, "Implicit": 16053, "AltLex": 624, "EntRel": 5210, "NoRel": 254}
+_PDTB2_TEST_ROWS = (1046, 1039)  # Implicit, sections 21-22: all, and in the 11-way set.
 _PDTB2_SENSES = {  # Implicit, sections 2-21, by a third party's recount. These are the 11-way set.
     "Contingency.Cause": 3426,
     "Expansion.Conjunction": 2974,
@@ -75,9 +76,9 @@ def compare_with_published(corpus: Corpus) -> tuple[list[Comparison], bool]:
 def _pdtb2(rows: _Rows) -> Iterator[Comparison]:
     yield from _types(rows, _PDTB2_TYPES, verified=True)
     test = _implicit_rows(rows, _TEST)
-    yield Comparison("Implicit, sections 21-22", 1046, len(test), True)
+    yield Comparison("Implicit, sections 21-22", _PDTB2_TEST_ROWS[0], len(test), True)
     eleven = sum(any(_has(row.senses, sense) for sense in _PDTB2_SENSES) for row in test)
-    yield Comparison("Implicit, sections 21-22, 11-way", 1039, eleven, True)
+    yield Comparison("Implicit, sections 21-22, 11-way", _PDTB2_TEST_ROWS[1], eleven, True)
     for sense, count in _PDTB2_SENSES.items():
         found = sum(_has(row.senses, sense) for row in _implicit_rows(rows, range(2, 22)))
         yield Comparison(f"Implicit, sections 2-21, {sense}", count, found, False)

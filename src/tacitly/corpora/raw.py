@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from tacitly.corpora.annotation import count_cells
 from tacitly.corpora.folders import decode, head, upwards, walk
 from tacitly.document import Document, Piece, Relation, Span
 from tacitly.errors import TacitlyError
@@ -16,7 +17,6 @@ _HEADER = re.compile(r"\s*\.START\s*")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*\n")
 _INNER_FOLDER = re.compile(r"\d\d|data|gold|pdtb|pipes?|wsj", re.IGNORECASE)
 _TREEBANK = re.compile(r"raw|wsj|ptb.*|.*treebank.*|ldc95t7.*", re.IGNORECASE)
-_ANNOTATION_ROW = re.compile(r"\w+\|")
 
 
 def find_raw(path: Path, raw: Path | None) -> dict[str, Path]:
@@ -34,7 +34,7 @@ def find_raw(path: Path, raw: Path | None) -> dict[str, Path]:
 
 def _is_raw(file: Path) -> bool:
     return bool(WSJ_ID.fullmatch(file.name.lower())) and (
-        "gold" not in file.parts[-3:] and not _ANNOTATION_ROW.match(head(file))
+        "gold" not in file.parts[-3:] and not count_cells(head(file))
     )
 
 
