@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 from fixtures import Row, Story, conllu, expected, rels, story, summary, write
 
@@ -47,6 +50,18 @@ def test_gaps_quotes_and_natural_spacing(tmp_path):
     assert summary(document) == expected(source)
 
 
+def test_a_file_that_a_spreadsheet_saved(tmp_path):
+    source = Story("pier", 'He said "go", and we went.\n')
+    arguments = source.span('He said "go",'), source.span("we went")
+    source.rows = [Row("Implicit", *arguments, [("", "Expansion")])]
+    header, row = (line.split("\t") for line in rels(source, 13).splitlines())
+    saved = io.StringIO()
+    writer = csv.writer(saved, delimiter="\t", quoting=csv.QUOTE_ALL)
+    writer.writerows([["My copy"], [name.upper() for name in header], row])
+    [document] = read_corpus(write(tmp_path / "a.rels", saved.getvalue(), "utf-16")).documents
+    assert summary(document) == [("Implicit", 'He said " go " ,', "we went", ["Expansion"])]
+
+
 def test_every_row_is_read_or_skipped(tmp_path):
     def row(**fixed):
         return rels(SOURCE, 13, **fixed).splitlines()[1]
@@ -72,7 +87,7 @@ def test_a_file_of_withheld_text_is_an_error(tmp_path):
 
 
 def test_a_missing_header_is_named(tmp_path):
-    with pytest.raises(TacitlyError, match=r"a\.rels:1: not the header"):
+    with pytest.raises(TacitlyError, match=r"a\.rels: found no DISRPT header"):
         read_corpus(write(tmp_path / "a.rels", rels(SOURCE).partition("\n")[2]))
 
 

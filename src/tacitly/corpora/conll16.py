@@ -55,8 +55,8 @@ class Row(_Json):
 
     def quoted(self, place: str, tokens: Tokens) -> QuotedRow:
         arg1, arg2, signal = (Quote(part.span(tokens), part.raw_text) for part in self.parts())
-        labels = [(signal.text, sense) for sense in self.sense]
-        return QuotedRow(place, self.type, arg1, arg2, signal, signal.text, labels)
+        labels = [("", sense) for sense in self.sense]
+        return QuotedRow(place, self.type, arg1, arg2, signal, "", labels)
 
     def parts(self) -> tuple[Part, Part, Part]:
         return self.arg1, self.arg2, self.connective
@@ -99,7 +99,9 @@ def read(path: Path, raw: Path | None = None) -> Corpus:
 def is_relations(file: Path) -> bool:
     """Whether a file's first line is a relation in this format."""
     start = head(file)
-    return start.startswith("{") and ('"TokenList"' in start or '"CharacterSpanList"' in start)
+    return start.startswith(("{", "[")) and (
+        '"TokenList"' in start or '"CharacterSpanList"' in start
+    )
 
 
 def read_relations(file: Path, corpus: Corpus) -> dict[str, list[tuple[str, Row]]]:

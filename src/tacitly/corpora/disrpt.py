@@ -11,7 +11,7 @@ from tacitly.corpora.annotation import make_relation
 from tacitly.corpora.conllu import TokenizedText, read_conllu
 from tacitly.corpora.corpus import BAD_OFFSETS, Corpus, SkipRow
 from tacitly.corpora.cutting import sentences_between
-from tacitly.corpora.disrpt_rows import GAP, Row, Stretch, read_rels
+from tacitly.corpora.disrpt_rows import GAP, Row, Stretch, is_header, read_rels
 from tacitly.corpora.folders import by_document, head, split_in, walk
 from tacitly.corpora.gdtb import find_in_checkout, genre_of, read_splits
 from tacitly.corpora.tokens import Tokens
@@ -57,7 +57,7 @@ def read(path: Path) -> Corpus:
 
 def is_rels(file: Path) -> bool:
     """Whether a file is named or opens like a ``.rels`` file."""
-    return file.suffix.lower() == ".rels" or "\tunit1_toks\t" in head(file).partition("\n")[0]
+    return file.suffix.lower() == ".rels" or is_header(head(file).partition("\n")[0])
 
 
 def guess_type(row: Row) -> str:

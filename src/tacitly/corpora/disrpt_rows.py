@@ -1,5 +1,6 @@
 """The rows of a DISRPT ``.rels`` file, in the column layout of any year."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +9,20 @@ from tacitly.corpora.annotation import is_withheld
 from tacitly.corpora.corpus import BAD_OFFSETS, MALFORMED, WITHHELD, Corpus, SkipRow
 from tacitly.corpora.disrpt_labels import label_of, sense_of
 from tacitly.corpora.folders import read_rows
+from tacitly.corpora.sheets import fold
 from tacitly.corpora.tokens import parse_ranges
 from tacitly.errors import TacitlyError
 from tacitly.senses import canonical, lineage
 
 GAP = "<*>"
+COLUMNS = (
+    *("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "u1_raw", "u2_raw"),
+    *("s1_toks", "s2_toks", "unit1_sent", "unit2_sent", "dir", "rel_type", "orig_label", "label"),
+)
+"""Those of 2025. Earlier layouts lack some."""
+
+_NAMES = {fold(name): name for name in COLUMNS}
+_QUOTED = re.compile(r'"(?! )(?:[^"]|"")+"')
 _REQUIRED = ("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "label")
 
 
@@ -58,37 +68,51 @@ class Row:
 def read_rels(path: Path, corpus: Corpus) -> dict[str, list[Row]]:
     """Each document's rows. Those that cannot be read are skipped in ``corpus``."""
     lines = read_rows(path)
-    place, header = next(lines, (f"{path}:1", ""))
-    names = _cells(header.lower())
-    if missing := [name for name in _REQUIRED if name not in names]:
+    header = next((line for _, line in lines if is_header(line)), None)
+    if header is None:
         raise TacitlyError(
-            f"{place}: not the header of a DISRPT .rels file: it lacks {', '.join(missing)}. "
-            "The file must open with its header, and keep its tabs."
+            f"{path}: found no DISRPT header, with the columns {', '.join(_REQUIRED)}. "
+            "The file must have one, and keep its tabs."
         )
+    names = [_NAMES.get(fold(name), name) for name in header.rstrip().split("\t")]
     documents = defaultdict(list)
     for place, line in lines:
-        cells = _cells(line)
-        if cells and [cell.lower() for cell in cells] != names:  # Joined files repeat the header.
+        if line != header:  # Files that were joined repeat it.
             with corpus.row(place):
-                fields = dict(zip(names, cells + [""] * len(names), strict=False))
-                # First, because GUM's withheld rows have more columns than their header.
-                if is_withheld(fields["unit1_txt"] + fields["unit2_txt"]):
-                    raise SkipRow(WITHHELD)
-                if not line.count("\t") + 1 >= len(names) >= len(cells):
-                    raise SkipRow(MALFORMED, f"it has {len(cells)} columns, not {len(names)}")
+                fields = _fields(line, names)
                 row = _row(place, fields)
                 documents[fields["doc"]].append(row)
     return documents
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.rstrip().split("\t")] if line.strip() else []
+def is_header(line: str) -> bool:
+    """Whether a line names the columns that every layout has."""
+    return set(_REQUIRED) <= {_NAMES.get(fold(name)) for name in line.split("\t")}
+
+
+def _fields(line: str, names: list[str]) -> dict[str, str]:
+    cells = [cell.strip() for cell in line.split("\t")]
+    fields = {
+        name: cell if name.endswith("_raw") else _unquoted(cell)
+        for name, cell in zip(names, cells, strict=False)
+    }
+    # First, because GUM's withheld rows have more columns than their header.
+    if is_withheld(fields.get("unit1_txt", "") + fields.get("unit2_txt", "")):
+        raise SkipRow(WITHHELD)
+    if len(cells) < len(names) or any(cells[len(names) :]):
+        raise SkipRow(MALFORMED, f"it has {len(cells)} columns, not {len(names)}")
+    return fields
+
+
+def _unquoted(cell: str) -> str:
+    """Undo a spreadsheet's quoting. A quotation mark that is a token has a space after it."""
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
 def _row(place: str, fields: dict[str, str]) -> Row:
     def stretch(tokens: str, words: str, natural: str = "") -> Stretch | None:
         ranges = parse_ranges(fields.get(tokens, ""))
-        forms = [form for form in fields.get(words, "").split(" ") if form not in ("", GAP)]
+        forms = [form for form in fields.get(words, "").split() if form != GAP]
         if sum(map(len, ranges)) != len(forms):
             return None
         indices = (index for run in ranges for index in run)

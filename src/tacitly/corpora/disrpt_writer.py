@@ -5,16 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
 from tacitly.corpora.disrpt_labels import label_of
-from tacitly.corpora.disrpt_rows import GAP
+from tacitly.corpora.disrpt_rows import COLUMNS, GAP
 from tacitly.corpora.losses import Losses, named
 from tacitly.corpora.tokens import Tokens, format_ranges, runs
 from tacitly.document import Document, Relation, Span
 from tacitly.text.segmentation import segment
-
-_HEADER = (
-    "doc unit1_toks unit2_toks unit1_txt unit2_txt u1_raw u2_raw s1_toks s2_toks "
-    "unit1_sent unit2_sent dir rel_type orig_label label"
-)
 
 
 class _Cells(NamedTuple):
@@ -26,7 +21,7 @@ class _Cells(NamedTuple):
 def write(documents: Iterable[Document], stream: TextIO) -> None:
     """Write a row for each sense of each relation, as GUM does."""
     losses = Losses("disrpt")
-    stream.write(_HEADER.replace(" ", "\t") + "\n")
+    stream.write("\t".join(COLUMNS) + "\n")
     for name, document in named(documents, losses):
         segmented, tokens = segment(document), Tokens.of(document)
         for relation in document.relations:

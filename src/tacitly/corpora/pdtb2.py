@@ -12,6 +12,7 @@ from tacitly.corpora.named_rows import read_named_rows
 from tacitly.corpora.pdtb2_blocks import parse_block, read_blocks
 from tacitly.corpora.quoted import NOTHING, QuotedRow, fitting_text, note_rebuilt, over_raw, rebuilt
 from tacitly.corpora.raw import find_raw
+from tacitly.corpora.sheets import fold
 from tacitly.errors import TacitlyError
 
 # The cells that we read, by their names in the CSV file and their places in a pipe row.
@@ -66,7 +67,7 @@ def format_of(file: Path) -> str | None:
     start = head(file)
     if file.suffix.lower() == ".pdtb" or (start.startswith("_" * 56) and "\n____" in start):
         return ".pdtb"
-    if "connheadsemclass1" in start.lower():
+    if "connheadsemclass1" in fold(start):
         return ".csv" if file.suffix.lower() in (".csv", ".tsv", ".txt") else None
     return ".pipe" if count_cells(start) >= _PIPE_WIDTH else None
 

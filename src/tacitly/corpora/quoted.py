@@ -42,7 +42,7 @@ class QuotedRow:
             self.type,
             self.arg1.span,
             self.arg2.span,
-            connective=self.connective or self.signal.text,
+            connective=self.connective or " ".join(self.signal.text.split()),
             connective_span=self.signal.span,
             labels=self.labels,
             length=length,

@@ -1,9 +1,11 @@
 """From what the user names to a corpus."""
 
+import gc
 import logging
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tacitly.corpora import conll16, discogem, disrpt, gdtb, jsonl, pdtb2, pdtb3, table
@@ -39,22 +41,36 @@ def read_corpus(source: str | Path) -> Corpus:
     and skipped rows are on the result, and are reported to the logger ``tacitly``.
     """
     corpus = read_quietly(source)
+    damage = next((row for row in corpus.skipped if row.is_damage), None)
     if corpus.skipped and not corpus.rows_read:
         raise TacitlyError(
-            f"{str(corpus.skipped[0]).rstrip('.')}. No row of {source} could be read "
+            f"{str(damage or corpus.skipped[0]).rstrip('.')}. No row of {source} could be read "
             f"({corpus.skipped_summary()}). `tacitly corpus check` lists them."
         )
     for note in corpus.notes:
         logger.warning(note)
     if corpus.skipped:
-        damage = next((f" The first fault: {row}" for row in corpus.skipped if row.is_damage), "")
         logger.warning(
             f"Skipped {len(corpus.skipped):,} rows of {source} ({corpus.skipped_summary()}); "
-            f"`tacitly corpus check` lists them.{damage}"
+            f"`tacitly corpus check` lists them."
+            + (f" The first fault: {damage}" if damage else "")
         )
     return corpus
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes no garbage cycles, and searching a growing corpus for them is not linear."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_quietly(source: str | Path) -> Corpus:
     """Like :func:`read_corpus`, for a caller that shows the notes and skipped rows itself."""
     kind, path, raw = locate(source)
