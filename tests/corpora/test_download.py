@@ -78,15 +78,18 @@ def test_a_damaged_copy_is_fetched_again(get, gum):
     assert read_corpus("gdtb").notes == []
 
 
-@pytest.mark.parametrize(
-    ("file", "message"),
-    [("GUM_news_day0", "SHA-256 digest"), ("GENTLE_poetry_day10", "60 rows, not 66")],
-)
-def test_other_content_is_refused(get, gum, tmp_path, file, message):
-    write(gum / "rst/gdtb/pdtb/gold/00" / file, "")
+def test_other_content_is_refused(get, gum, tmp_path):
+    write(gum / "rst/gdtb/pdtb/gold/00/GUM_news_day0", "")
     publish(gum)
     outcome = get("gdtb")
-    assert (outcome.code, message in outcome.err, kept(tmp_path)) == (1, True, [])
+    assert (outcome.code, "SHA-256 digest" in outcome.err, kept(tmp_path)) == (1, True, [])
+
+
+def test_a_change_in_the_files_without_a_digest_is_reported(get, gum):
+    write(gum / "rst/gdtb/pdtb/gold/00/GENTLE_poetry_day10", "")
+    publish(gum)
+    outcome = get("gdtb")
+    assert (outcome.code, "60 rows, not 66" in outcome.err) == (0, True)
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda _: b"<html>", None])
@@ -107,8 +110,11 @@ def test_links_and_paths_that_leave_the_folder_are_not_unpacked(get, gum, tmp_pa
 
 def test_ted_mdb_is_said_to_be_unpinned(get, tmp_path):
     row = "EntRel" + "|" * 14 + "0..3" + "|" * 6 + "4..8" + "|" * 13 + "\r\n"
-    write(tmp_path / "ted/English/ann/01/talk_1_en.txt", row * 680)
+    write(tmp_path / "ted/English/ann/01/talk_1_en.txt", row * 679)
     write(tmp_path / "ted/English/raw/01/talk_1_en.txt", "Fog came")
+    publish(tmp_path / "ted", "ted-mdb")
+    assert "679 rows, not 680" in get("ted-mdb").err
+    write(tmp_path / "ted/English/ann/01/talk_1_en.txt", row * 680)
     publish(tmp_path / "ted", "ted-mdb")
     assert "Not pinned" in get("ted-mdb").out
     assert read_corpus("ted-mdb").rows_read == 680

@@ -105,4 +105,12 @@ def _fault(release: Release, folder: Path) -> str | None:
     except TacitlyError as error:
         return str(error)
     rows = corpus.rows_read + len(corpus.skipped)
-    return None if rows == release.rows else f"it has {rows:,} rows, not {release.rows:,}"
+    if rows == release.rows:
+        return None
+    fault = f"it has {rows:,} rows, not {release.rows:,}"
+    if not release.digest:
+        return fault
+    # The files that matched their digest are sound, and should not be withheld for the others.
+    unsure = " and ".join(release.unhashed_files)
+    logger.warning(f"{release.name}: {fault}. The files {unsure} are missing or have changed.")
+    return None

@@ -40,7 +40,7 @@ _RELEASES = (
         unhashed_files=("dep/GENTLE_*.conllu", "rst/gdtb/pdtb/gold/00/GENTLE_*"),
         rows=16_293,
         verified="GUM V11.1.0. GUM's files match their SHA-256 digest; GENTLE's have no digest "
-        "and were checked by their number of rows.",
+        "and are only compared with their published number of rows.",
         terms="The annotation is under CC BY 4.0. The texts' licences vary by genre, and some "
         "forbid commercial use: read LICENSE.txt in the folder. Cite Liu et al. 2024 (GDTB, EMNLP) "
         "and Zeldes 2017 (GUM), and credit the annotators: https://gucorpling.org/gum/",
