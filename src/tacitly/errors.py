@@ -1,6 +1,6 @@
 """The one exception that means "your input is wrong", and helpers that word it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -20,11 +20,14 @@ def suggest(name: str, choices: Iterable[str]) -> str:
     return f"Choose from: {', '.join(by_folded.values())}."
 
 
-def explain(error: "ValidationError", *, prefix: str = "") -> str:
-    """Word a pydantic error as one line: ``field.path: cause``, for its first few faults."""
+def explain(error: "ValidationError", *, prefix: str = "", data: object = None) -> str:
+    """Word a pydantic error as one line: ``field.path: cause``, for its first few faults.
+
+    Given the ``data`` that was checked, the path leaves out the names of a union's members.
+    """
     faults = []
     for fault in error.errors()[:3]:
-        field = ".".join(str(part) for part in (prefix, *fault["loc"]) if part != "")
+        field = ".".join(str(part) for part in (prefix, *_path(fault["loc"], data)) if part != "")
         cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
         if fault["type"] == "extra_forbidden":
             cause = "no such field; remove it or check its spelling"
@@ -33,3 +36,11 @@ def explain(error: "ValidationError", *, prefix: str = "") -> str:
         faults.append(f"{field}: {cause}" if field else cause)
     message = "; ".join(faults)
     return message if message.endswith("?") else f"{message}."
+
+
+def _path(location: Iterable[str | int], data: object) -> Iterator[str | int]:
+    for part in location:
+        table = data if isinstance(data, dict) else {}
+        if part in table or table.get("kind") != part:
+            yield part
+            data = table.get(part)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -52,6 +52,17 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def refuse_overwriting(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """Refuse an existing ``output`` that is one of ``inputs``, or lies in one of them."""
+    if output is None or not output.exists():
+        return
+    sources = [path for each in inputs if each and (path := Path(each).expanduser()).exists()]
+    if any(
+        place.samefile(each) for place in (output, *output.resolve().parents) for each in sources
+    ):
+        raise TacitlyError(f"{output}: this is part of the input. Write the result elsewhere.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -71,6 +71,11 @@ class Parser:
         """The most that the model reads beside the arguments."""
         return "preceding" if self._network.context and self.protocol.context != "none" else "none"
 
+    @property
+    def linker(self) -> str | None:
+        """The name of what finds the model's coreference edges, if it has any."""
+        return self._network.linker.name if self._network.linker else None
+
     def __call__(
         self, text: Text, *, paragraphs: ParagraphMode = "auto", cross_paragraphs: bool = False
     ) -> Document:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from tacitly.cli import results
+from tacitly.files import refuse_overwriting
 
 
 def classify(
@@ -24,6 +25,6 @@ def classify(
     from tacitly.corpora.inputs import read_arguments
     from tacitly.parser import load
 
-    results.refuse_overwriting(output, [input])
+    refuse_overwriting(output, [input])
     documents = results.started(read_arguments(input, encoding=encoding))
     results.emit(load(model, device=device).label(documents), format, output)

@@ -8,6 +8,7 @@ import typer
 
 from tacitly.cli.console import warn
 from tacitly.errors import TacitlyError, suggest
+from tacitly.files import refuse_overwriting
 
 if TYPE_CHECKING:
     from tacitly.evaluation import Protocol
@@ -93,8 +94,7 @@ def evaluate(
         raise TacitlyError(
             "give either --model (such as --model ctnet) or --predictions FILE, and not both."
         )
-    if save_predictions:
-        _check_destination(save_predictions, corpus, predictions)
+    refuse_overwriting(save_predictions, [corpus, corpus.partition("=")[2], predictions])
     protocol, part = chosen_protocol(split, labels, gold, context)
     report = evaluation.evaluate(
         read_corpus(corpus),  # Before the model, which is slow to load.
@@ -142,11 +142,3 @@ def _load(model: str) -> "Parser":
     from tacitly.parser import load
 
     return load(model)
-
-
-def _check_destination(destination: Path, corpus: str, predictions: Path | None) -> None:
-    from tacitly.corpora.reading import locate
-
-    inputs = [path.resolve() for path in (*locate(corpus)[1:], predictions) if path]
-    if destination.exists() and any(map(destination.resolve().is_relative_to, inputs)):
-        raise TacitlyError(f"{destination}: this is an input. Save predictions elsewhere.")

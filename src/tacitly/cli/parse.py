@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from tacitly.cli import results
+from tacitly.files import refuse_overwriting
 
 
 def parse(
@@ -32,7 +33,7 @@ def parse(
     from tacitly.corpora.inputs import read_texts
     from tacitly.parser import load
 
-    results.refuse_overwriting(output, inputs)
+    refuse_overwriting(output, inputs)
     texts = results.started(read_texts(inputs, encoding=encoding))
     parser = load(model, device=device)
     documents = parser.pipe(texts, paragraphs=paragraphs, cross_paragraphs=cross_paragraphs)

@@ -1,7 +1,7 @@
 """The options and the output that ``parse`` and ``classify`` share."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tacitly.cli.console import warn
-from tacitly.errors import TacitlyError
 
 if TYPE_CHECKING:
     from tacitly.document import Document
@@ -46,11 +45,6 @@ DeviceOption = Annotated[
 ]
 
 
-def refuse_overwriting(output: Path | None, inputs: Sequence[str]) -> None:
-    if output and any(output.exists() and Path(n).exists() and output.samefile(n) for n in inputs):
-        raise TacitlyError(f"{output}: this is an input. Write the results elsewhere.")
-
-
 def started(documents: Iterator["Document"]) -> Iterator["Document"]:
     """Read the first document now, so that a wrong file is reported before a model is loaded."""
     return chain(list(islice(documents, 1)), documents)
@@ -79,8 +73,11 @@ def emit(documents: Iterable["Document"], format: Format | None, output: Path | 
 
 
 def _warning(documents: Iterable["Document"]) -> Iterator["Document"]:
+    last: list[str] = []
     for document in documents:
         name = str(document.id)
-        for warning in document.warnings:
+        # Every row of a table carries the warnings about its file.
+        for warning in (each for each in document.warnings if each not in last):
             warn(warning if warning.startswith(name) else f"{name}: {warning}")
+        last = document.warnings
         yield document

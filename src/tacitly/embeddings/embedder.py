@@ -98,7 +98,7 @@ class FrozenEmbedder(Embedder):
         found = self._store.get(wanted) if self._store else {}
         missing = [reading for key, reading in wanted.items() if key not in found]
         found |= {_key(reading): vectors for reading, vectors in self.compute(missing)}
-        return torch.cat([found[_key(reading)] for reading in readings]).to(self.device).float()
+        return torch.cat([found[_key(reading)].float() for reading in readings]).to(self.device)
 
 
 def _key(reading: Reading) -> str:

@@ -57,6 +57,7 @@ class Benchmark:
         chosen = protocol.model_dump(exclude_unset=True) if protocol else {}
         self.protocol = _defaults(self.corpus, trained_under).model_copy(update=chosen)
         self.context: str = chosen.get("context", "unstated")
+        self.linker: str | None = None
         self.bootstrap = bootstrap
         division = divide(self.corpus, self.protocol.split)
         self._split, self._part = division.name, _choose_part(division, part)
@@ -83,6 +84,7 @@ class Benchmark:
             "labels": self.protocol.labels,
             "gold": self.protocol.gold,
             "context": self.context,
+            **({"linker": self.linker} if self.linker else {}),
             "resamples": self.bootstrap.resamples,
             "seed": self.bootstrap.seed,
             "version": __version__,

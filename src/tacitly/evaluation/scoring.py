@@ -65,6 +65,7 @@ def evaluate(
         benchmark.require_senses()
     if model is not None:
         predict = parse_blind if end_to_end else label_blind
+        benchmark.linker = model.linker
         predictions, benchmark.context = predict(model, benchmark.gold, benchmark.protocol)
     run = benchmark.read(predictions or [], model.name if model else "predictions")
     if end_to_end:

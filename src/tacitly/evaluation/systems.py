@@ -20,6 +20,8 @@ class Model(typing.Protocol):
     def context(self) -> Context: ...
     @property
     def protocol(self) -> Protocol: ...
+    @property
+    def linker(self) -> str | None: ...
     def pipe(self, texts: Iterable[Document], /) -> Iterator[Document]: ...
     def label(
         self, documents: Iterable[Document], /, *, context: Context
@@ -35,7 +37,7 @@ def parse_blind(
             f"end to end, {model.name} reads {model.context} context, which cannot be cut down "
             f"to {protocol.context!r}. Leave the context unset."
         )
-    texts = [Document(id=document.id, text=document.text) for document in gold]
+    texts = [_bare(model, document) for document in gold]
     return list(model.pipe(texts)), _least(model.context, _context_in(gold))
 
 
@@ -44,9 +46,9 @@ def label_blind(
 ) -> tuple[list[Document], Context]:
     """The senses that a model gives to the gold arguments, and the context that it saw."""
     questions = [
-        Document(
-            id=document.id,
-            text=document.text,
+        _bare(
+            model,
+            document,
             paragraphs=document.paragraphs,
             sentences=document.sentences,
             relations=[_question(each, document, protocol) for each in document.relations],
@@ -55,6 +57,13 @@ def label_blind(
     ]
     allowed = _least(protocol.context, model.context)
     return list(model.label(questions, context=allowed)), _least(allowed, _context_in(gold))
+
+
+def _bare(model: Model, gold: Document, **shown: object) -> Document:
+    """The text and ``shown``, with the corpus's coreference chains for a model that links."""
+    if model.linker and "chains" in (gold.model_extra or {}):
+        shown["chains"] = gold.to_dict()["chains"]
+    return Document.model_validate({"id": gold.id, "text": gold.text, **shown})
 
 
 def _question(gold: Relation, document: Document, protocol: Protocol) -> Relation:

@@ -1,9 +1,7 @@
 """The documents that a run trains and chooses on."""
 
-import hashlib
-import logging
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,11 +9,10 @@ from tacitly.corpora import Corpus
 from tacitly.document import Document
 from tacitly.errors import TacitlyError
 from tacitly.evaluation.protocol import Protocol
+from tacitly.files import digest
 from tacitly.passages.neighbours import neighbouring_pairs
 from tacitly.passages.passage import Node
 from tacitly.text.segmentation import segment
-
-logger = logging.getLogger("tacitly")
 
 
 @dataclass(frozen=True)
@@ -45,15 +42,6 @@ class TrainingData:
         for document in self.train:
             yield from (Node.of(document, [sentence]).words for sentence in document.sentences)
 
-    def digest(self) -> str:
-        """Changes whenever the data does, so that a run never resumes on other data."""
-        digest = hashlib.sha256()
-        for document in (*self.train, *self.dev):
-            # Ids may hold a path, and the same corpus may move between a kill and a resume.
-            relations = [(r.type, r.arg1, r.arg2, r.senses) for r in document.relations]
-            digest.update(ascii((document.text, relations)).encode())
-        return digest.hexdigest()
-
     def implicit_share(self) -> float | None:
         """Of the pairs that ``parse`` would label, the share that the corpus calls Implicit."""
         hits = total = 0
@@ -74,3 +62,12 @@ class TrainingData:
 
 def count_implicit(documents: Sequence[Document]) -> int:
     return sum(each.type == "Implicit" for document in documents for each in document.relations)
+
+
+def digest_of(documents: Iterable[Document]) -> str:
+    """Changes whenever the texts or labels do. Ids may hold a path, so they do not count."""
+    parts = (
+        digest(ascii((each.text, [(r.type, r.arg1, r.arg2, r.senses) for r in each.relations])))
+        for each in documents
+    )
+    return digest("".join(parts))

@@ -13,17 +13,25 @@ from tacitly.errors import TacitlyError
 from tacitly.files import write_text
 from tacitly.models.config import CONFIG, ModelConfig
 from tacitly.training.recipe import Recipe
+from tacitly.training.toml import flatten
 
 CHECKPOINTS = "checkpoints"
 CURVE = "curve.jsonl"
 _FORMAT = 1
+_LOCK = "lock"
+_RECORD = "run.json"
 
 
 def is_finished(folder: Path, recipe: Recipe, data: str) -> bool:
     """Whether ``folder`` holds this very run's finished model. Any other content is refused."""
     if folder.exists() and not folder.is_dir():
         raise TacitlyError(f"{folder}: this is a file. Name a folder for the model.")
-    if (folder / CHECKPOINTS).is_dir() or not any(folder.glob("*")):
+    # A kill may have come before the run's record was written.
+    others = {path.name for path in folder.rglob("*") if path.suffix != ".part"} - {
+        CHECKPOINTS,
+        _LOCK,
+    }
+    if (folder / CHECKPOINTS / _RECORD).exists() or not others:
         return False
     if (folder / CONFIG).exists():
         config = ModelConfig.read(folder)
@@ -41,13 +49,13 @@ def claim(folder: Path, recipe: Recipe, data: str) -> Iterator[Path]:
     checkpoints = folder / CHECKPOINTS
     checkpoints.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(checkpoints / "lock").acquire(blocking=False)
+        lock = FileLock(checkpoints / _LOCK).acquire(blocking=False)
     except Timeout:
         raise TacitlyError(
             f"{folder}: another run is training here. Wait for it, or name another folder."
         ) from None
     with lock:
-        record = checkpoints / "run.json"
+        record = checkpoints / _RECORD
         if any(checkpoints.glob("*.safetensors")):
             _check_same_run(record, recipe, data)
         run = {"format": _FORMAT, "recipe": recipe.model_dump(mode="json"), "data": data}
@@ -78,17 +86,9 @@ def _check_same_run(record: Path, recipe: Recipe, data: str) -> None:
 
 def _differences(stored: dict[str, Any], recipe: Recipe) -> list[str]:
     """Where a stored recipe differs. Settings added since it was stored do not count."""
-    current = _flatten(recipe.model_dump(mode="json"))
+    current = flatten(recipe.model_dump(mode="json"))
     return [
         f"{key} = {json.dumps(value)}"
-        for key, value in _flatten(stored).items()
+        for key, value in flatten(stored).items()
         if key != "description" and current.get(key) != value
     ]
-
-
-def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
-    for key, value in table.items():
-        nested = isinstance(value, dict)
-        flat |= _flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}
-    return flat

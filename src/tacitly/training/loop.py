@@ -100,7 +100,7 @@ class Trainer:
         with progress_bar(self._title(position.epoch + 1)) as report:
             for batch in batches:
                 started = time.monotonic()
-                position.loss += self._step(batch)
+                position.loss += self.step(batch)
                 position.step += 1
                 position.batch += 1
                 position.seconds += time.monotonic() - started
@@ -108,7 +108,8 @@ class Trainer:
                 if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
                     self._save()
 
-    def _step(self, batch: Sequence[Example]) -> float:
+    def step(self, batch: Sequence[Example]) -> float:
+        """Learn from one batch, and return its loss."""
         step = self.position.step
         torch.manual_seed(self.schedule.seed * 1_000_003 + step)  # Dropout, the same on resuming.
         with self.accelerator.autocast():

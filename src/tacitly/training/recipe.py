@@ -51,13 +51,22 @@ class Recipe(Settings):
     training: Schedule = Schedule()
 
 
-def read_recipe(source: str | Path, settings: Mapping[str, object] | None = None) -> Recipe:
-    """Read a shipped recipe or a file, then apply ``settings`` such as ``{"model.width": 64}``."""
-    table = _inherit(find(source, shipped=_SHIPPED, kind="recipe"), ())
+def read_recipe(
+    source: str | Path,
+    settings: Mapping[str, object] | None = None,
+    *,
+    beside: Path | None = None,
+    replace: Mapping[str, str] | None = None,
+) -> Recipe:
+    """Read a shipped recipe or a file, then apply ``settings`` such as ``{"model.width": 64}``.
+
+    A path is relative to the file ``beside``. ``replace`` names recipes that stand in for others.
+    """
+    table = _inherit(source, beside, replace or {}, ())
     for key, value in (settings or {}).items():
         table = merge(table, nest(key, value))
     place = f"{source} with the given settings" if settings else source
-    advice = "docs/training.md lists the settings."
+    advice = "Set it in the recipe or with --set KEY=VALUE; see docs/training.md."
     try:
         recipe = Recipe.model_validate(table)
     except ValidationError as error:
@@ -65,18 +74,23 @@ def read_recipe(source: str | Path, settings: Mapping[str, object] | None = None
     try:
         model = architecture(recipe.architecture).settings_class.model_validate(recipe.model)
     except ValidationError as error:
-        raise TacitlyError(f"{place}: {explain(error, prefix='model')} {advice}") from None
+        fault = explain(error, prefix="model", data=recipe.model)
+        raise TacitlyError(f"{place}: {fault} {advice}") from None
     except TacitlyError as error:
         raise TacitlyError(f"{place}: {error}") from None
     # Spelling out the defaults keeps a stored recipe's meaning if they ever change.
     return recipe.model_copy(update={"model": model.model_dump(mode="json")})
 
 
-def _inherit(path: Path, children: tuple[Path, ...]) -> Table:
+def _inherit(
+    source: str | Path, beside: Path | None, replace: Mapping[str, str], children: tuple[Path, ...]
+) -> Table:
+    path = find(replace.get(str(source), source), shipped=_SHIPPED, kind="recipe", beside=beside)
     if path.resolve() in children:
         raise TacitlyError(f"{path}: this recipe extends itself. Remove one `extends` line.")
     table = read_toml(path, kind="recipe", version=FORMAT)
-    if (name := table.pop("extends", None)) is None:
+    if (parent := table.pop("extends", None)) is None:
         return table
-    parent = find(str(name), shipped=_SHIPPED, kind="recipe", beside=path)
-    return merge(_inherit(parent, (*children, path.resolve())), table)
+    # A stand-in may itself extend the recipe that it replaces.
+    remaining = {name: other for name, other in replace.items() if name != str(source)}
+    return merge(_inherit(str(parent), path, remaining, (*children, path.resolve())), table)

@@ -19,7 +19,7 @@ from tacitly.models.model import MULTICLASS, Model, build_network, members
 from tacitly.models.network import Network
 from tacitly.training.card import write_card
 from tacitly.training.checkpoint import Position
-from tacitly.training.data import TrainingData
+from tacitly.training.data import TrainingData, digest_of
 from tacitly.training.examples import collect_labels, make_examples
 from tacitly.training.folder import CURVE, claim, discard_checkpoints, is_finished
 from tacitly.training.loop import Trainer, precompute
@@ -61,64 +61,38 @@ def train(
     for each in corpora:
         for note in plan.protocol.notes(each):
             logger.warning("%s: %s", each.kind, note)
-    return run(plan, TrainingData.select(corpora, plan.protocol), Path(output), max_steps)
+    Run(plan, TrainingData.select(corpora, plan.protocol), Path(output), max_steps).complete()
+    return Path(output)
 
 
-def run(recipe: Recipe, data: TrainingData, folder: Path, max_steps: int | None) -> Path:
-    digest = data.digest()
-    if is_finished(folder, recipe, digest):
-        logger.info("%s already holds this run's finished model.", folder)
-        return folder
-    state = _Run(recipe, data, folder, _configure(recipe, data, digest), max_steps)
-    with claim(folder, recipe, digest) as checkpoints:
-        networks = {
-            name: state.train_network(name, checkpoints / f"{name}.safetensors")
-            for name in members(state.config)
-        }
-        state.save(Model(state.config, networks))
-    if all(position.finished for position in state.positions.values()):
-        discard_checkpoints(folder)
-    return folder
+class Run:
+    """Trains a model's networks one after another, and saves them as one."""
 
-
-def _configure(recipe: Recipe, data: TrainingData, digest: str) -> ModelConfig:
-    settings_class = architecture(recipe.architecture).settings_class
-    try:
-        pinned = settings_class.model_validate(recipe.model, context={"pin": True})
-    except ValidationError as error:
-        raise TacitlyError(explain(error, prefix="model")) from None
-    one_versus_rest = LABEL_SETS[recipe.protocol.labels].one_versus_rest
-    return ModelConfig(
-        architecture=recipe.architecture,
-        settings=pinned.model_dump(mode="json"),
-        protocol=recipe.protocol,
-        labels=collect_labels(data.train, recipe.training.tasks, one_versus_rest=one_versus_rest),
-        implicit_share=data.implicit_share(),
-        recipe=recipe.model_dump(mode="json"),
-        data=digest,
-    )
-
-
-class _Run:
     def __init__(
-        self,
-        recipe: Recipe,
-        data: TrainingData,
-        folder: Path,
-        config: ModelConfig,
-        max_steps: int | None,
+        self, recipe: Recipe, data: TrainingData, folder: Path, max_steps: int | None
     ) -> None:
-        self.recipe, self.data, self.folder, self.config = recipe, data, folder, config
-        self.max_steps = max_steps
-        self.positions: dict[str, Position] = {}
+        self.recipe, self.data, self.folder, self.max_steps = recipe, data, folder, max_steps
+        self.config = _configure(recipe, data)
+        self._positions: dict[str, Position] = {}
 
-    def train_network(self, name: str, checkpoint: Path) -> Network:
+    def complete(self) -> None:
+        if is_finished(self.folder, self.recipe, self.config.data):
+            logger.info("%s already holds this run's finished model.", self.folder)
+            return
+        with claim(self.folder, self.recipe, self.config.data) as checkpoints:
+            networks = {
+                name: self._train(name, checkpoints / f"{name}.safetensors")
+                for name in members(self.config)
+            }
+            self._save(Model(self.config, networks))
+        if all(position.finished for position in self._positions.values()):
+            discard_checkpoints(self.folder)
+
+    def trainer(self, name: str, checkpoint: Path) -> Trainer:
+        """Set up one network, from its checkpoint if there is one."""
         schedule = self.recipe.training
         torch.manual_seed(schedule.seed)
         network = build_network(self.config)
-        for module in () if checkpoint.exists() else network.modules():
-            if isinstance(module, Embedder):
-                module.pretrain(self.data.sentences(), max_steps=self.max_steps)
         positive = None if name == MULTICLASS else name
         examples = make_examples(
             self.data.train,
@@ -129,30 +103,36 @@ class _Run:
             positive=positive,
         )
         validation = self._validation(network, limit=None)
-        trainer = Trainer(
+        return Trainer(
             network, examples, validation, schedule, positive=positive, checkpoint=checkpoint
         )
-        self.positions[name] = trainer.position
+
+    def _train(self, name: str, checkpoint: Path) -> Network:
+        trainer = self.trainer(name, checkpoint)
+        self._positions[name] = position = trainer.position
         logger.info(
             "%s on %s examples, on %s%s.",
-            f"Resuming from step {trainer.position.step}" if trainer.position.step else "Training",
-            f"{len(examples):,}",
+            f"Resuming from step {position.step}" if position.step else "Training",
+            f"{len(trainer.examples):,}",
             trainer.accelerator.device,
             " in bfloat16" if trainer.accelerator.mixed_precision == "bf16" else "",
         )
+        for module in () if position.step else trainer.network.modules():
+            if isinstance(module, Embedder):
+                module.pretrain(self.data.sentences(), max_steps=self.max_steps)
         trainer.fit(max_steps=self.max_steps, on_epoch=self._write_curve)
-        return network
+        return trainer.network
 
-    def save(self, model: Model) -> None:
+    def _save(self, model: Model) -> None:
         # A trial of a few steps should not wait for all of dev's features.
-        trial = any(position.epoch == 0 for position in self.positions.values())
+        trial = any(position.epoch == 0 for position in self._positions.values())
         validation = self._validation(model.members[0], limit=_TRIAL_RELATIONS if trial else None)
         precompute(model, validation.passages)
         model.half().float()  # Score the weights as they will be stored.
         model.config = self.config.model_copy(update={"temperature": validation.temperature(model)})
         scored = len(validation.passages), int(validation.between.sum())
         scores = validation.scores(model)
-        card = write_card(model, self.recipe, self.data, self.positions, scores, scored)
+        card = write_card(model, self.recipe, self.data, self._positions, scores, scored)
         write_text(self.folder / CARD, card)
         self._write_curve()
         model.save(self.folder)
@@ -167,7 +147,25 @@ class _Run:
     def _write_curve(self) -> None:
         lines = (
             json.dumps({"network": name, **point}) + "\n"
-            for name, position in self.positions.items()
+            for name, position in self._positions.items()
             for point in position.curve
         )
         write_text(self.folder / CURVE, "".join(lines))
+
+
+def _configure(recipe: Recipe, data: TrainingData) -> ModelConfig:
+    settings_class = architecture(recipe.architecture).settings_class
+    try:
+        pinned = settings_class.model_validate(recipe.model, context={"pin": True})
+    except ValidationError as error:
+        raise TacitlyError(explain(error, prefix="model")) from None
+    one_versus_rest = LABEL_SETS[recipe.protocol.labels].one_versus_rest
+    return ModelConfig(
+        architecture=recipe.architecture,
+        settings=pinned.model_dump(mode="json"),
+        protocol=recipe.protocol,
+        labels=collect_labels(data.train, recipe.training.tasks, one_versus_rest=one_versus_rest),
+        implicit_share=data.implicit_share(),
+        recipe=recipe.model_dump(mode="json"),
+        data=digest_of([*data.train, *data.dev]),
+    )

@@ -64,6 +64,15 @@ def nest(key: str, value: object) -> Table:
     return {head.strip(): nest(rest, value) if dot else value}
 
 
+def flatten(table: Table, prefix: str = "") -> Table:
+    """Turn ``{"a": {"b": value}}`` into ``{"a.b": value}``."""
+    flat = {}
+    for key, value in table.items():
+        nested = isinstance(value, dict)
+        flat |= flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}
+    return flat
+
+
 def parse_settings(assignments: list[str]) -> dict[str, object]:
     """Read ``KEY=VALUE`` items. A value is TOML where it can be, and otherwise text."""
     settings: dict[str, object] = {}
