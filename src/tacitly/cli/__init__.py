@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tacitly.cli import classify, compare, corpus, evaluate, parse, train
+from tacitly.cli import classify, compare, corpus, evaluate, parse, reproduce, train
 from tacitly.cli.console import fail, show_log
 from tacitly.errors import TacitlyError
 from tacitly.version import __version__
@@ -17,6 +17,7 @@ app.command()(classify.classify)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
+app.command()(reproduce.reproduce)
 app.add_typer(corpus.app, name="corpus")
 
 

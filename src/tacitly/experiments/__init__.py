@@ -1,0 +1,1 @@
+"""Grids of recipes, seeds and folds, and the tables that they fill."""

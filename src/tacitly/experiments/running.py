@@ -1,0 +1,124 @@
+"""Training and scoring one run of an experiment, and timing it beforehand."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tacitly.corpora import Corpus, write_documents
+from tacitly.embeddings.embedder import FrozenEmbedder
+from tacitly.evaluation.benchmark import Benchmark
+from tacitly.evaluation.protocol import Protocol
+from tacitly.evaluation.scoring import tallies
+from tacitly.evaluation.significance import Bootstrap
+from tacitly.evaluation.systems import label_blind
+from tacitly.experiments.plan import System
+from tacitly.experiments.results import PREDICTIONS, Result
+from tacitly.models.model import Model, members
+from tacitly.parser import Parser
+from tacitly.passages.passage import Passage, count_tokens
+from tacitly.runtimes.pytorch import choose_device
+from tacitly.training.data import TrainingData, digest_of
+from tacitly.training.examples import draw_epoch
+from tacitly.training.loop import Trainer, precompute
+from tacitly.training.run import Run
+
+
+class Runner:
+    """Runs systems on one corpus."""
+
+    def __init__(self, corpus: Corpus, *, part: str, max_steps: int | None) -> None:
+        self.corpus, self.part, self.max_steps = corpus, part, max_steps
+        self.data = cache(lambda protocol: TrainingData.select([corpus], protocol))
+        self.digest = cache(self._digest)
+
+    def run(self, system: System, seed: int, place: Path) -> Result:
+        """Train into ``place`` or resume there, then score, keeping the predictions."""
+        recipe = system.seeded(seed)
+        Run(recipe, self.data(recipe.protocol), place / "model", self.max_steps).complete()
+        model = Model.load(place / "model").to(choose_device(None))
+        network = model.members[0]
+        benchmark = Benchmark(self.corpus, recipe.protocol, self.part, Bootstrap())
+        # The tables are about implicit relations; labelling the others would double the time.
+        wanted = {"Implicit", "EntRel"} if benchmark.labels.entrel_is_expansion else {"Implicit"}
+        asked = [
+            each.model_copy(update={"relations": [r for r in each.relations if r.type in wanted]})
+            for each in benchmark.gold
+        ]
+        context = 0 if recipe.protocol.context == "none" else network.context
+        passages = [
+            Passage.of(each, relation, context=context, longest=network.longest_node)
+            for each in asked
+            for relation in each.relations
+        ]
+        precompute(model, passages)
+        parser = Parser(model, name=system.name)
+        benchmark.linker = parser.linker
+        predictions, benchmark.context = label_blind(parser, asked, recipe.protocol)
+        write_documents(predictions, place / PREDICTIONS)
+        counts = {}
+        for subset, tally in tallies(benchmark, benchmark.read(predictions, system.name), ()):
+            measures = {"macro-F1": tally.macro_f1(), "accuracy": tally.accuracy()}
+            measures |= {label: tally.f1(label) for label in tally.labels if tally.level == 1}
+            for name, measure in measures.items():
+                counts[f"{subset}/{tally.level}/{name}"] = measure.counts.astype(int).tolist()
+        return Result(
+            system=system.key,
+            seed=seed,
+            part=self.part,
+            max_steps=self.max_steps,
+            data=self.digest(recipe.protocol),
+            signature=benchmark.sign(),
+            linker=parser.linker,
+            counts=counts,
+        )
+
+    def estimate(self, runs: Sequence[tuple[System, int]]) -> float:
+        """Seconds that the runs take if none stops early, from a few steps of each system."""
+        features: dict[str, float] = {}
+        seconds: dict[str, float] = {}
+        for system, _ in runs:
+            if system.key not in seconds:
+                seconds[system.key] = self._time(system, features)
+        return sum(features.values()) + sum(seconds[system.key] for system, _ in runs)
+
+    def _time(self, system: System, features: dict[str, float]) -> float:
+        recipe, total = system.recipe, 0.0
+        with TemporaryDirectory() as scratch:
+            run = Run(recipe, self.data(recipe.protocol), Path(scratch), self.max_steps)
+            for name in members(run.config):
+                trainer = run.trainer(name, Path(scratch) / name)
+                epoch = draw_epoch(trainer.examples, recipe.training, 0)
+                steps = len(epoch) * recipe.training.epochs
+                steps = min(steps, self.max_steps or steps)
+                _time_features(
+                    trainer, [[each.passage for each in b] for b in epoch[:steps]], features
+                )
+                trainer.step(epoch[0])  # The first step also builds graphs and allocates memory.
+                started = time.perf_counter()
+                trainer.step(epoch[0])
+                total += steps * (time.perf_counter() - started)
+        return total
+
+    def _digest(self, protocol: Protocol) -> str:
+        data = self.data(protocol)
+        return digest_of([*data.train, *data.dev, *protocol.select(self.corpus, self.part)])
+
+
+def _time_features(
+    trainer: Trainer, batches: Sequence[Sequence[Passage]], seconds: dict[str, float]
+) -> None:
+    """Store the first batch's frozen features, and note how long all the others would take."""
+    for module in trainer.network.modules():
+        if isinstance(module, FrozenEmbedder):
+            first = module.unstored(batches[0])
+            rest = module.unstored(passage for batch in batches for passage in batch)
+            sample = first or rest[:16]
+            started = time.perf_counter()
+            module.store(sample, lambda done, total: None)
+            done, total = (
+                count_tokens(n for each in part for n in each) for part in (sample, rest)
+            )
+            needed = (time.perf_counter() - started) * total / max(done, 1)
+            seconds[module.identity] = max(needed, seconds.get(module.identity, 0))
