@@ -1,8 +1,11 @@
 from dataclasses import dataclass
+from types import SimpleNamespace
 
+import fixtures
 import pytest
 from hypothesis import settings
 
+import tacitly
 from tacitly.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -34,3 +37,33 @@ def run(capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    """Tiny pre-trained files: ``encoder``, ``glove`` and ``elmo``."""
+    import tiny
+
+    folder = tmp_path_factory.mktemp("pretrained")
+    return SimpleNamespace(
+        encoder=tiny.encoder(folder / "encoder"),
+        glove=tiny.glove(folder / "glove.txt"),
+        elmo=tiny.elmo(folder / "elmo"),
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_corpus(tmp_path_factory):
+    """Ten short stories laid out as GDTB, as ``KIND=PATH``."""
+    folder = tmp_path_factory.mktemp("gum")
+    fixtures.gdtb_folder(folder)
+    return f"gdtb={folder}"
+
+
+@pytest.fixture(scope="session")
+def tiny_model(files, tiny_corpus, tmp_path_factory):
+    """The folder of a small CT-Net, briefly trained."""
+    import tiny
+
+    folder = tmp_path_factory.mktemp("model")
+    return tacitly.train("ctnet", tiny_corpus, folder, settings=tiny.settings("ctnet", files))

@@ -48,6 +48,7 @@ class Guesser:
     """Stands in for a parser: always gives one sense, and remembers what it was shown."""
 
     name = "guesser"
+    linker = None
 
     def __init__(self, sense="Reason", context="preceding", **protocol):
         self.sense, self.context, self.protocol = sense, context, Protocol(**protocol)

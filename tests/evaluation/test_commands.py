@@ -121,7 +121,7 @@ def test_compare_over_seeds(run, gold, said):
         ("evaluate --model any --split tset", "no part 'tset'"),
         ("evaluate --model any --split fold-12", "fold-1"),
         ("evaluate --model any --split ji", "Use the split 'own'"),
-        ("evaluate --model any --save-predictions GOLD", "this is an input"),
+        ("evaluate --model any --save-predictions GOLD", "part of the input"),
         ("compare SAID SAID SAID", "put `vs` between"),
         ("compare SAID vs", "second system has no predictions"),
     ],

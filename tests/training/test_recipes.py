@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pytest
+import tiny
+from safetensors.torch import load_file
+
+import tacitly
+from tacitly import TacitlyError
+from tacitly.training.recipe import read_recipe
+
+RECIPES = sorted(path.stem for path in Path(tacitly.__file__).parent.glob("training/recipes/*"))
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_each_recipe_overfits_a_tiny_corpus(recipe, files, tiny_corpus, tmp_path):
+    corpus = tacitly.read_corpus(tiny_corpus)
+    train = [each for each in corpus.documents if each.split == "train"][:4]
+    for each in train:
+        each.relations = [relation for relation in each.relations if relation.type != "EntRel"]
+    corpus.documents = train + [each.model_copy(update={"split": "dev"}) for each in train]
+    schedule = {"epochs": 30, "patience": 30, "decay": 1.0, "batch_size": 10}
+    schedule |= {"downsample": False} if recipe.startswith("grn") else {"learning_rate": 0.01}
+    settings = tiny.settings(recipe, files, training=schedule)
+    parser = tacitly.load(tacitly.train(recipe, corpus, tmp_path, settings=settings))
+    scores = tacitly.evaluate(corpus, model=parser, part="train").scores()
+    assert (scores.relations, scores.accuracy.value, scores.macro_f1.value) == (16, 1, 1)
+
+
+def test_ctnet_paper_has_the_papers_size_and_takes_a_step(tiny_corpus, tmp_path):
+    settings = {
+        "model.embedders.glove.path": str(tiny.glove(tmp_path / "glove.txt", width=300)),
+        "model.embedders.elmo": tiny.elmo(tmp_path / "elmo", projection=512),
+        "training.batch_size": 4,
+    }
+
+    def weights_after(steps):
+        tacitly.train(
+            "ctnet-paper", tiny_corpus, tmp_path / "m", max_steps=steps, settings=settings
+        )
+        return load_file(tmp_path / "m" / "model.safetensors")
+
+    first, second = weights_after(1), weights_after(2)
+    assert 13e6 < sum(each.numel() for each in first.values()) < 17e6
+    assert first["networks.all.reduce.weight"].shape == (512, 150 + 300 + 1024)
+    updating = [name for name in first if "token" in name]
+    assert updating and all((first[name] != second[name]).any() for name in updating)
+
+
+def test_a_recipe_extends_another_and_settings_come_last(tmp_path):
+    (tmp_path / "base.toml").write_text('extends = "ctnet"\nmodel.width = 32\nmodel.rounds = 2')
+    text = 'extends = "base.toml"\r\n[model.embedders]\r\nencoder = false\r\n'
+    (tmp_path / "mine.toml").write_text(text, encoding="utf-16", newline="")
+    recipe = read_recipe(tmp_path / "mine.toml", {"model.rounds": 4})
+    assert (recipe.model["width"], recipe.model["rounds"]) == (32, 4)
+    assert list(recipe.model["embedders"]) == ["characters"]
+    assert dict(recipe.training.tasks) == {"implicit": 1, "explicit": 0.5, "connective": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("architecture = ctnet", r"not valid TOML.*line 1"),
+        ('format = 2\narchitecture = "ctnet"', "recipe format 1, not 2. Upgrade"),
+        ('architecture = "ctnett"', "Did you mean 'ctnet'"),
+        ('extends = "ctnett"', "Did you mean 'ctnet'"),
+        ('extends = "mine.toml"', "extends itself"),
+        ('extends = "ctnet"\nmodel.widht = 3', "model.widht: no such field"),
+        ('extends = "ctnet"\ntraining.epochs = 0', "training.epochs: input should be greater"),
+        ('extends = "grn-paper"', "model.words.path: Field required"),
+    ],
+)
+def test_a_bad_recipe_is_explained(text, message, tmp_path):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(TacitlyError, match=f"mine.toml: .*{message}"):
+        read_recipe(tmp_path / "mine.toml")
