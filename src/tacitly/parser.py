@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from tacitly.batching import batches
 from tacitly.corpora.pairs import pair_document
 from tacitly.document import SENSELESS_TYPES, Document, Relation
-from tacitly.errors import TacitlyError
+from tacitly.errors import TacitlyError, suggest
 from tacitly.evaluation.protocol import Context, Protocol
 from tacitly.graph.coreference import Linker
 from tacitly.models.locating import DEFAULT, locate
-from tacitly.passages.decoding import Decoder
+from tacitly.passages.decoding import Decoder, Logits
 from tacitly.passages.neighbours import neighbouring_pairs
 from tacitly.passages.passage import Passage
 from tacitly.text.segmentation import ParagraphMode, segment
+from tacitly.views.progress import progress_bar
 
 if TYPE_CHECKING:
     from tacitly.models.model import Model
@@ -23,6 +24,7 @@ Text = str | Document | dict[str, object]
 """Raw text, a document, or a record in the document format."""
 
 _CHARACTERS_PER_BATCH = 20_000
+_RELATIONS_WORTH_A_BAR = 100
 
 
 def load(
@@ -111,12 +113,12 @@ class Parser:
         share = self._model.config.implicit_share
         return self._label(map(with_candidates, texts), "preceding", 1 if share is None else share)
 
-    def classify(self, arg1: str, arg2: str, *, context: Sequence[str] = ()) -> Relation:
+    def classify(self, arg1: str, arg2: str, *, context: Sequence[str] | None = None) -> Relation:
         """Label the implicit relation between two arguments, after the sentences in ``context``.
 
         Its offsets point into the context and the arguments joined by spaces.
         """
-        [document] = self.label([pair_document(arg1, arg2, context)])
+        [document] = self.label([pair_document(arg1, arg2, context or ())])
         return document.relations[0]
 
     def label(
@@ -127,6 +129,8 @@ class Parser:
         Senses that a relation already has move to its ``gold_senses`` field. With
         ``context="none"`` the model reads only the arguments.
         """
+        if context not in (choices := get_args(Context)):
+            raise TacitlyError(f"unknown context {context!r}. {suggest(str(context), choices)}")
         return self._label((segment(_document(each)) for each in documents), context, 1)
 
     def _label(
@@ -153,12 +157,7 @@ class Parser:
 
         scores = score(self._model, passages())
         for document in documents:
-            relations = [
-                self._decoder.label(_keeping_gold(relation), next(scores), exists=exists)
-                if _needs_sense(relation)
-                else relation
-                for relation in document.relations
-            ]
+            relations = self._decode(document, scores, exists)
             warnings = list(document.warnings)
             if count := len(cut[id(document)]):
                 warnings.append(
@@ -166,6 +165,20 @@ class Parser:
                     "model read only that much of each."
                 )
             yield document.model_copy(update={"relations": relations, "warnings": warnings})
+
+    def _decode(
+        self, document: Document, scores: Iterator[dict[str, Logits]], exists: float
+    ) -> list[Relation]:
+        relations: list[Relation] = []
+        slow = len(document.relations) >= _RELATIONS_WORTH_A_BAR
+        with progress_bar("Labelling", shown=slow) as report:
+            for relation in document.relations:
+                if _needs_sense(relation):
+                    kept = _keeping_gold(relation)
+                    relation = self._decoder.label(kept, next(scores), exists=exists)
+                relations.append(relation)
+                report(len(relations), len(document.relations))
+        return relations
 
 
 def _document(text: Text) -> Document:

@@ -1,12 +1,15 @@
 import math
 
+import numpy as np
 import pytest
 from evaluation.made_up import corpus, documents
 from pytest import approx
 from scipy import stats
 
 from tacitly.errors import TacitlyError
-from tacitly.evaluation import Protocol, compare, paired_bootstrap, paired_t_test
+from tacitly.evaluation import Protocol, compare
+from tacitly.evaluation.counts import Measure, mean
+from tacitly.evaluation.significance import Bootstrap, paired_t_test
 
 GOLD = documents([["Reason"]] * 40, annotated=["neighbours"])
 
@@ -29,18 +32,17 @@ def test_t_test_by_hand_and_against_scipy():
     assert (result.low, result.high) == approx(tuple(expected.confidence_interval()))
 
 
-@pytest.mark.parametrize("test", [paired_t_test, paired_bootstrap])
-def test_plain_lists(test):
-    assert test([0.5, 0.6, 0.7], [0.5, 0.6, 0.7]).p == 1
-    assert test([0.5, 0.6, 0.7], [0.4, 0.5, 0.6]).p < 0.001
+def test_the_t_test_on_plain_lists():
+    assert paired_t_test([0.5, 0.6, 0.7], [0.5, 0.6, 0.7]).p == 1
+    assert paired_t_test([0.5, 0.6, 0.7], [0.4, 0.5, 0.6]).p < 0.001
     for first, second in (([1], [2]), ([1, 2], [1, 2, 3]), ([1, math.nan], [1, 2])):
         with pytest.raises(TacitlyError):
-            test(first, second)
+            paired_t_test(first, second)
 
 
 def test_bootstrap_agrees_with_the_binomial_distribution():
     # 24 wins and 16 losses: a resample is as extreme if it has 20 wins or fewer, or 28 or more.
-    result = paired_bootstrap([1] * 24 + [0] * 16, [0] * 24 + [1] * 16, resamples=20_000)
+    result = Bootstrap(20_000).test(Measure(np.array([[1.0, 1]] * 24 + [[-1, 1]] * 16), mean))
     wins = stats.binom(40, 0.6)
     assert (result.value, result.p) == approx((0.2, wins.cdf(20) + wins.sf(27)), abs=0.01)
 

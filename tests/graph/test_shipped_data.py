@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tacitly.corpora.conllu import TokenizedText
+from tacitly.corpora.treebanks.conllu import TokenizedText
 from tacitly.document import Document
 from tacitly.errors import TacitlyError
 from tacitly.graph import coreference, wordnet

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tacitly.corpora import table
-from tacitly.corpora.inputs import read_arguments
 from tacitly.corpora.pairs import pair_document
+from tacitly.corpora.userfiles import table
+from tacitly.corpora.userfiles.inputs import read_arguments
 from tacitly.document import Document
 
 TEXT = "The ferry, Jo said, left late because fog came.\r\nWe waited. It was Monday."

@@ -2,9 +2,9 @@ import io
 
 import pytest
 
-from tacitly.corpora import jsonl
-from tacitly.corpora.inputs import read_arguments
 from tacitly.corpora.pairs import pair_document
+from tacitly.corpora.userfiles import jsonl
+from tacitly.corpora.userfiles.inputs import read_arguments
 from tacitly.errors import TacitlyError
 
 TEXT = "Fog came. We left. ___"
@@ -32,10 +32,8 @@ def test_every_relation_is_read_or_skipped_for_a_reason(save):
     ]
     document = {"text": TEXT, "annotated": ["neighbours"], "relations": relations}
     corpus = jsonl.read(save("a.jsonl", [document, {"arg1": "A.", "arg2": None}]))
-    assert corpus.rows_read == len(corpus.documents[0].relations) == 2
+    assert corpus.rows_read == len(corpus.documents[0].relations) == 4
     assert [(skipped.place, skipped.reason) for skipped in corpus.skipped] == [
-        ("a.jsonl:1", "no sense"),
-        ("a.jsonl:1", "Arg1 equals Arg2"),
         ("a.jsonl:1", "text withheld"),
         ("a.jsonl:2", "arg2 is empty"),
     ]

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tacitly.corpora import table
-from tacitly.corpora.inputs import read_arguments
+from tacitly.corpora.userfiles import table
+from tacitly.corpora.userfiles.inputs import read_arguments
 from tacitly.errors import TacitlyError
 
 HEADER = ["arg1", "arg2", "context", "sense"]

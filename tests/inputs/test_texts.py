@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tacitly.corpora.inputs import read_texts
+from tacitly.corpora.userfiles.inputs import read_texts
 from tacitly.errors import TacitlyError
 
 RECORDS = [

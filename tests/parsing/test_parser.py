@@ -126,6 +126,8 @@ def test_any_text_is_returned_untouched_with_arguments_that_are_sentences(parser
     [
         (lambda parser: parser.pipe("One text."), "pipe takes many texts"),
         (lambda parser: parser(None), "cannot parse None"),
+        (lambda parser: parser.classify("It rained.", float("nan")), "arg2 is nan"),
+        (lambda parser: parser.label([], context="non"), "Did you mean 'none'"),
         (lambda parser: parser.classify(" ", "We left."), "arg1 is empty"),
     ],
 )

@@ -22,7 +22,7 @@ def classify(
     device: results.DeviceOption = None,
 ) -> None:
     """Label the relations between given arguments, in input order."""
-    from tacitly.corpora.inputs import read_arguments
+    from tacitly.corpora.userfiles.inputs import read_arguments
     from tacitly.parser import load
 
     refuse_overwriting(output, [input])

@@ -10,6 +10,7 @@ import typer
 from tacitly.cli.console import warn
 from tacitly.cli.evaluate import Format, LabelsOption, chosen_protocol
 from tacitly.errors import TacitlyError
+from tacitly.files import refuse_overwriting
 
 if TYPE_CHECKING:
     from tacitly.corpora import Corpus
@@ -99,21 +100,12 @@ def convert(
 ) -> None:
     """Write a corpus in another format."""
     from tacitly.corpora import read_corpus, write_documents
+    from tacitly.corpora.reading import locate
 
-    if output:
-        _refuse_overwriting(source, output)
+    refuse_overwriting(output, locate(source)[1:])
     by_suffix = {".csv": Target.csv, ".rels": Target.disrpt}
     target = output_format or by_suffix.get(output.suffix.lower() if output else "", Target.jsonl)
     write_documents(_select(read_corpus(source), split, labels), output, format=target.value)
-
-
-def _refuse_overwriting(source: str, output: Path) -> None:
-    from tacitly.corpora.reading import locate
-
-    _, *inputs = locate(source)
-    places = (output, *output.resolve().parents) if output.exists() else ()
-    if any(place.samefile(each) for place in places for each in inputs if each):
-        raise TacitlyError(f"{output}: this is part of the input. Write the result elsewhere.")
 
 
 def _select(corpus: "Corpus", split: str | None, labels: str | None) -> list["Document"]:

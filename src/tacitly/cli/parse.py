@@ -30,7 +30,7 @@ def parse(
     device: results.DeviceOption = None,
 ) -> None:
     """Find the implicit relations between neighbouring sentences."""
-    from tacitly.corpora.inputs import read_texts
+    from tacitly.corpora.userfiles.inputs import read_texts
     from tacitly.parser import load
 
     refuse_overwriting(output, inputs)

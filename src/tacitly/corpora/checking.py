@@ -9,7 +9,7 @@ from typing import Any
 
 from tacitly.corpora.corpus import Corpus, Skipped
 from tacitly.corpora.published import Comparison, compare_with_published
-from tacitly.corpora.raw import ragged_edges
+from tacitly.corpora.treebanks.raw import ragged_edges
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 from tacitly.senses import truncate
 from tacitly.text.segmentation import segment

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tacitly.corpora import conll16, discogem, disrpt, gdtb, pdtb2, pdtb3
-from tacitly.corpora.folders import head, upwards, walk
+from tacitly.corpora.treebanks import conll16, discogem, disrpt, gdtb, pdtb2, pdtb3
+from tacitly.corpora.treebanks.folders import head, upwards, walk
 from tacitly.errors import TacitlyError
 
 _TABLES = (".csv", ".tsv", ".xlsx")

@@ -11,9 +11,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.request import urlopen
 
-from tacitly.corpora.folders import replacing_folder, walk
 from tacitly.corpora.reading import read_quietly
 from tacitly.corpora.releases import RELEASES, Release
+from tacitly.corpora.treebanks.folders import replacing_folder, walk
 from tacitly.errors import TacitlyError, suggest
 
 logger = logging.getLogger("tacitly")

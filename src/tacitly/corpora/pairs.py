@@ -14,6 +14,8 @@ def pair_document(arg1: str, arg2: str, context: Sequence[str] = ()) -> Document
     comes as one string is split into sentences.
     """
     for name, argument in (("arg1", arg1), ("arg2", arg2)):
+        if not isinstance(argument, str):
+            raise TacitlyError(f"{name} is {argument!r:.40}. Give its text as a string.")
         if not argument.strip():
             raise TacitlyError(f"{name} is empty. Give the text of both arguments.")
     if isinstance(context, str):

@@ -8,14 +8,14 @@ from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import unquote
 
-from tacitly.corpora import conll16, disrpt, disrpt_rows, pdtb3
-from tacitly.corpora.annotation import make_relation
 from tacitly.corpora.corpus import BAD_OFFSETS, Corpus, SkipRow
-from tacitly.corpora.disrpt_labels import sense_of
-from tacitly.corpora.folders import read_rows
-from tacitly.corpora.inputs import read_arguments
 from tacitly.corpora.reading import locate, read_quietly
-from tacitly.corpora.tokens import Tokens
+from tacitly.corpora.treebanks import conll16, disrpt, disrpt_rows, pdtb3
+from tacitly.corpora.treebanks.annotation import make_relation
+from tacitly.corpora.treebanks.disrpt_labels import sense_of
+from tacitly.corpora.treebanks.folders import read_rows
+from tacitly.corpora.treebanks.tokens import Tokens
+from tacitly.corpora.userfiles.inputs import read_arguments
 from tacitly.document import Document, Relation, Span
 from tacitly.errors import TacitlyError
 

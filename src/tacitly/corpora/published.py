@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from tacitly.corpora.corpus import Corpus
-from tacitly.corpora.raw import WSJ_ID
+from tacitly.corpora.treebanks.raw import WSJ_ID
 from tacitly.document import Relation
 from tacitly.senses import CLASSES, lineage
 

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tacitly.corpora import conll16, discogem, disrpt, gdtb, jsonl, pdtb2, pdtb3, table
 from tacitly.corpora.corpus import Corpus
 from tacitly.corpora.detection import detect
 from tacitly.corpora.releases import RELEASES
+from tacitly.corpora.treebanks import conll16, discogem, disrpt, gdtb, pdtb2, pdtb3
+from tacitly.corpora.userfiles import jsonl, table
 from tacitly.document import SENSELESS_TYPES
 from tacitly.errors import TacitlyError, suggest
 

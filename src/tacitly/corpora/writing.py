@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TextIO
 
-from tacitly.corpora import conll16, disrpt_writer, jsonl, pdtb3_writer, table
-from tacitly.corpora.folders import replacing_folder
+from tacitly.corpora.treebanks import conll16, disrpt_writer, pdtb3_writer
+from tacitly.corpora.treebanks.folders import replacing_folder
+from tacitly.corpora.userfiles import jsonl, table
 from tacitly.document import Document
 from tacitly.errors import TacitlyError, suggest
 from tacitly.files import replacing

@@ -4,14 +4,5 @@ from tacitly.evaluation.comparison import compare
 from tacitly.evaluation.protocol import Protocol
 from tacitly.evaluation.report import Comparison, Report
 from tacitly.evaluation.scoring import evaluate
-from tacitly.evaluation.significance import paired_bootstrap, paired_t_test
 
-__all__ = [
-    "Comparison",
-    "Protocol",
-    "Report",
-    "compare",
-    "evaluate",
-    "paired_bootstrap",
-    "paired_t_test",
-]
+__all__ = ["Comparison", "Protocol", "Report", "compare", "evaluate"]

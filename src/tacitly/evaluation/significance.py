@@ -1,4 +1,4 @@
-"""Intervals and significance tests. The public functions take plain lists of scores."""
+"""Intervals and significance tests."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from tacitly.errors import TacitlyError
-from tacitly.evaluation.counts import Array, Measure, mean
+from tacitly.evaluation.counts import Array, Measure
 
 RESAMPLES = 1000
 _ROUNDING = 1e-12
@@ -99,22 +99,11 @@ def paired_t_test(first: Sequence[float], second: Sequence[float]) -> Difference
     return Difference(value, float(low), float(high), float(result.pvalue))
 
 
-def paired_bootstrap(
-    first: Sequence[float], second: Sequence[float], *, resamples: int = RESAMPLES, seed: int = 0
-) -> Difference:
-    """A paired bootstrap test of the mean, for two systems' scores on the same items."""
-    gaps = _gaps(first, second)
-    counts = np.column_stack([gaps, np.ones_like(gaps)])
-    result = Bootstrap(resamples, seed).test(Measure(counts, mean))
-    assert result is not None  # There are two items or more.
-    return result
-
-
 def _gaps(first: Sequence[float], second: Sequence[float]) -> Array:
     if len(first) != len(second) or len(first) < 2:
         raise TacitlyError(
             f"a paired test needs two pairs of scores or more, but got {len(first)} and "
-            f"{len(second)} scores. Give both systems the same seeds, folds or items."
+            f"{len(second)} scores. Give both systems the same seeds or folds."
         )
     if not np.isfinite([first, second]).all():
         raise TacitlyError("a score is not a finite number. Mend that run, or leave its pair out.")

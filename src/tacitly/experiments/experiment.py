@@ -23,6 +23,8 @@ class Column(Settings):
     measure: MeasureName = "macro-F1"
     level: int = Field(default=1, ge=1, le=3)
     labels: LabelSetName | None = None
+    seeds: list[int] | None = None
+    """Overrules the table's seeds, which overrule the experiment's."""
 
 
 class Row(Settings):

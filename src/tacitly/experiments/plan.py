@@ -60,7 +60,8 @@ class Plan:
         _check("row", rows, list(dict.fromkeys(row for _, row, _ in cells)))
         runs: dict[tuple[str, int], tuple[System, int]] = {}
         for cell in (cell for cell in cells if not rows or cell[1] in rows):
-            for seed in seeds or self.experiment.tables[cell[0]].seeds or self.experiment.seeds:
+            table, column = self.experiment.tables[cell[0]], self.experiment.columns[cell[2]]
+            for seed in seeds or column.seeds or table.seeds or self.experiment.seeds:
                 for system in self.cells[cell]:
                     runs.setdefault((system.key, seed), (system, seed))
         # Seed by seed, so that an experiment stopped early has whole tables.

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from tacitly.corpora import gdtb
-from tacitly.corpora.conllu import TokenizedText, read_conllu
+from tacitly.corpora.treebanks import gdtb
+from tacitly.corpora.treebanks.conllu import TokenizedText, read_conllu
 from tacitly.document import Document, Piece
 from tacitly.passages.passage import Node, Passage
 

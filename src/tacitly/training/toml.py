@@ -66,7 +66,7 @@ def nest(key: str, value: object) -> Table:
 
 def flatten(table: Table, prefix: str = "") -> Table:
     """Turn ``{"a": {"b": value}}`` into ``{"a.b": value}``."""
-    flat = {}
+    flat: Table = {}
     for key, value in table.items():
         nested = isinstance(value, dict)
         flat |= flatten(value, f"{prefix}{key}.") if nested else {prefix + key: value}

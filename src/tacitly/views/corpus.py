@@ -12,7 +12,7 @@ from rich.progress import FileSizeColumn, Progress, SpinnerColumn, TextColumn, T
 from tacitly.corpora.checking import Counts, Findings
 from tacitly.corpora.corpus import Skipped
 from tacitly.corpora.releases import Release
-from tacitly.corpora.tokens import format_ranges, runs
+from tacitly.corpora.treebanks.tokens import format_ranges, runs
 from tacitly.document import RELATION_TYPES
 from tacitly.views.escaping import printable
 

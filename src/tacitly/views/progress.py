@@ -13,9 +13,11 @@ class Report(Protocol):
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Report]:
+def progress_bar(description: str, *, shown: bool = True) -> Iterator[Report]:
     """Yield a function that moves a bar with the time left. The bar goes when the block ends."""
-    console = Console(stderr=True)
+    if not (shown and (console := Console(stderr=True)).is_terminal):
+        yield lambda done, total: None
+        return
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
     with Progress(
         *columns,
@@ -23,7 +25,6 @@ def progress_bar(description: str) -> Iterator[Report]:
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not console.is_terminal,
         speed_estimate_period=300,
     ) as progress:
         task = progress.add_task(description, total=None)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from tacitly.corpora.sheets import (
+from tacitly.corpora.userfiles.sheets import (
     HEADER_SEARCH_LINES,
     Line,
     NoHeaderError,

@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from tacitly.corpora.disrpt_labels import label_of
-from tacitly.corpora.disrpt_rows import COLUMNS, GAP
-from tacitly.corpora.losses import Losses, named
-from tacitly.corpora.tokens import Tokens, format_ranges, runs
+from tacitly.corpora.treebanks.disrpt_labels import label_of
+from tacitly.corpora.treebanks.disrpt_rows import COLUMNS, GAP
+from tacitly.corpora.treebanks.losses import Losses, named
+from tacitly.corpora.treebanks.tokens import Tokens, format_ranges, runs
 from tacitly.document import Document, Relation, Span
 from tacitly.text.segmentation import segment
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
 
-from tacitly.corpora.sheets import fold
+from tacitly.corpora.userfiles.sheets import fold
 from tacitly.document import RELATION_TYPES, Span
 from tacitly.errors import TacitlyError
 from tacitly.senses import CLASSES

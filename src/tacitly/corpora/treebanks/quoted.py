@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tacitly.corpora.annotation import Label, make_relation
-from tacitly.corpora.canvas import Canvas, Quote
 from tacitly.corpora.corpus import BAD_OFFSETS, Corpus, SkipRow
-from tacitly.corpora.cutting import sentences_between
-from tacitly.corpora.raw import best_reading, body_start, raw_document
+from tacitly.corpora.treebanks.annotation import Label, make_relation
+from tacitly.corpora.treebanks.canvas import Canvas, Quote
+from tacitly.corpora.treebanks.cutting import sentences_between
+from tacitly.corpora.treebanks.raw import best_reading, body_start, raw_document
 from tacitly.document import Document, Relation, Span
 
 NOTHING = Quote([], "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from tacitly.corpora.folders import read_lines
+from tacitly.corpora.treebanks.folders import read_lines
 from tacitly.document import Piece
 from tacitly.errors import TacitlyError
 

@@ -3,11 +3,19 @@
 import re
 from pathlib import Path
 
-from tacitly.corpora.annotation import cells, is_withheld, make_relation
-from tacitly.corpora.conllu import TokenizedText, read_conllu
 from tacitly.corpora.corpus import MALFORMED, WITHHELD, Corpus, SkipRow
-from tacitly.corpora.folders import by_document, decode, head, read_lines, read_rows, upwards, walk
-from tacitly.corpora.tokens import Tokens, parse_ranges
+from tacitly.corpora.treebanks.annotation import cells, is_withheld, make_relation
+from tacitly.corpora.treebanks.conllu import TokenizedText, read_conllu
+from tacitly.corpora.treebanks.folders import (
+    by_document,
+    decode,
+    head,
+    read_lines,
+    read_rows,
+    upwards,
+    walk,
+)
+from tacitly.corpora.treebanks.tokens import Tokens, parse_ranges
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 from tacitly.errors import TacitlyError
 

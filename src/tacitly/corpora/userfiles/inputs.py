@@ -4,15 +4,15 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from tacitly.corpora.columns import ARGUMENTS
-from tacitly.corpora.delimited import split_lines
-from tacitly.corpora.input_files import check_exists, find_files
-from tacitly.corpora.placing import place_rows
-from tacitly.corpora.records import Record, holds_json, passing_through, read_records
-from tacitly.corpora.rows import is_pair, record_row, sheet_rows
-from tacitly.corpora.sheets import NoHeaderError, Sheet, fold, is_header
-from tacitly.corpora.table import read_sheet
-from tacitly.corpora.workbooks import is_workbook
+from tacitly.corpora.userfiles.columns import ARGUMENTS
+from tacitly.corpora.userfiles.delimited import split_lines
+from tacitly.corpora.userfiles.input_files import check_exists, find_files
+from tacitly.corpora.userfiles.placing import place_rows
+from tacitly.corpora.userfiles.records import Record, holds_json, passing_through, read_records
+from tacitly.corpora.userfiles.rows import is_pair, record_row, sheet_rows
+from tacitly.corpora.userfiles.sheets import NoHeaderError, Sheet, fold, is_header
+from tacitly.corpora.userfiles.table import read_sheet
+from tacitly.corpora.userfiles.workbooks import is_workbook
 from tacitly.document import Document
 from tacitly.errors import TacitlyError
 from tacitly.text.decoding import NotTextError, Source, open_source

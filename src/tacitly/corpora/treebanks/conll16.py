@@ -9,13 +9,19 @@ from typing import TextIO
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_pascal
 
-from tacitly.corpora.canvas import Quote
 from tacitly.corpora.corpus import MALFORMED, Corpus, SkipRow
-from tacitly.corpora.folders import decode, head, read_rows, split_in, upwards, walk
-from tacitly.corpora.losses import Losses, named
-from tacitly.corpora.quoted import QuotedRow, fitting_text, note_rebuilt, over_raw, rebuilt
-from tacitly.corpora.raw import body_start
-from tacitly.corpora.tokens import Tokens, runs
+from tacitly.corpora.treebanks.canvas import Quote
+from tacitly.corpora.treebanks.folders import decode, head, read_rows, split_in, upwards, walk
+from tacitly.corpora.treebanks.losses import Losses, named
+from tacitly.corpora.treebanks.quoted import (
+    QuotedRow,
+    fitting_text,
+    note_rebuilt,
+    over_raw,
+    rebuilt,
+)
+from tacitly.corpora.treebanks.raw import body_start
+from tacitly.corpora.treebanks.tokens import Tokens, runs
 from tacitly.document import Document, Piece, Relation, Span, span_fault
 from tacitly.errors import TacitlyError, explain
 

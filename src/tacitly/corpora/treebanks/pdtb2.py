@@ -4,15 +4,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from tacitly.corpora.annotation import cells, count_cells, parse_span
-from tacitly.corpora.canvas import Quote
 from tacitly.corpora.corpus import MALFORMED, Corpus, SkipRow
-from tacitly.corpora.folders import by_document, head, read_rows, walk
-from tacitly.corpora.named_rows import read_named_rows
-from tacitly.corpora.pdtb2_blocks import parse_block, read_blocks
-from tacitly.corpora.quoted import NOTHING, QuotedRow, fitting_text, note_rebuilt, over_raw, rebuilt
-from tacitly.corpora.raw import find_raw
-from tacitly.corpora.sheets import fold
+from tacitly.corpora.treebanks.annotation import cells, count_cells, parse_span
+from tacitly.corpora.treebanks.canvas import Quote
+from tacitly.corpora.treebanks.folders import by_document, head, read_rows, walk
+from tacitly.corpora.treebanks.named_rows import read_named_rows
+from tacitly.corpora.treebanks.pdtb2_blocks import parse_block, read_blocks
+from tacitly.corpora.treebanks.quoted import (
+    NOTHING,
+    QuotedRow,
+    fitting_text,
+    note_rebuilt,
+    over_raw,
+    rebuilt,
+)
+from tacitly.corpora.treebanks.raw import find_raw
+from tacitly.corpora.userfiles.sheets import fold
 from tacitly.errors import TacitlyError
 
 # The cells that we read, by their names in the CSV file and their places in a pipe row.

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from tacitly.corpora.corpus import Corpus
-from tacitly.corpora.sheets import fold
-from tacitly.corpora.table import read_sheet
+from tacitly.corpora.userfiles.sheets import fold
+from tacitly.corpora.userfiles.table import read_sheet
 from tacitly.text.decoding import open_source
 
 

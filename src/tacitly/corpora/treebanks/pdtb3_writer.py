@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote
 
-from tacitly.corpora import pdtb3
-from tacitly.corpora.losses import Losses, named
-from tacitly.corpora.raw import WSJ_ID
+from tacitly.corpora.treebanks import pdtb3
+from tacitly.corpora.treebanks.losses import Losses, named
+from tacitly.corpora.treebanks.raw import WSJ_ID
 from tacitly.document import Document, Relation, Span
 from tacitly.errors import TacitlyError
 

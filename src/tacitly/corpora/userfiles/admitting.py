@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tacitly.corpora.corpus import WITHHELD, Corpus, Skipped
-from tacitly.corpora.sheets import fold
+from tacitly.corpora.userfiles.sheets import fold
 from tacitly.document import SENSELESS_TYPES, Document, Relation
 
 _UNDERSCORES = re.compile(r"[_\s]+")
@@ -17,11 +17,15 @@ _SPLITS = {
 }
 
 
-def admit(corpus: Corpus, document: Document, places: Sequence[str]) -> None:
-    """Add a document with those of its relations that can be gold. Each has one of ``places``."""
+def admit(corpus: Corpus, document: Document, places: Sequence[str], *, placed: bool) -> None:
+    """Add a document with those of its relations that can be gold. Each has one of ``places``.
+
+    Relations that were ``placed`` by offsets are kept as a published corpus's are, so that a
+    converted corpus reads back whole.
+    """
     kept = []
     for relation, place in zip(document.relations, places, strict=True):
-        if reason := _reason_to_skip(document, relation):
+        if reason := _reason_to_skip(document, relation, placed):
             corpus.skipped.append(Skipped(place, reason))
         else:
             kept.append(relation)
@@ -55,14 +59,15 @@ def _respell_split(split: str) -> str:
     return _SPLITS.get(fold(split), split)
 
 
-def _reason_to_skip(document: Document, relation: Relation) -> str | None:
+def _reason_to_skip(document: Document, relation: Relation, placed: bool) -> str | None:
     arg1, arg2 = (document.text_of(span).strip() for span in (relation.arg1, relation.arg2))
     if not (arg1 and arg2):
         return f"{'arg2' if arg1 else 'arg1'} is empty"
     if _UNDERSCORES.fullmatch(arg1) or _UNDERSCORES.fullmatch(arg2):
         return WITHHELD
-    # Running text may repeat itself; in a lone pair, the same words are a slip.
-    if relation.arg1 == relation.arg2 or (arg1 == arg2 and len(document.relations) == 1):
+    if placed:
+        return None
+    if arg1 == arg2:
         return "Arg1 equals Arg2"
     if not relation.senses and relation.type not in SENSELESS_TYPES:
         return "no sense"

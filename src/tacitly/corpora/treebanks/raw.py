@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from tacitly.corpora.annotation import count_cells
-from tacitly.corpora.folders import decode, head, upwards, walk
+from tacitly.corpora.treebanks.annotation import count_cells
+from tacitly.corpora.treebanks.folders import decode, head, upwards, walk
 from tacitly.document import Document, Piece, Relation, Span
 from tacitly.errors import TacitlyError
 from tacitly.text.lines import trim

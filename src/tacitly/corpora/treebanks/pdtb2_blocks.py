@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from tacitly.corpora.annotation import Label, parse_span
-from tacitly.corpora.canvas import Quote
 from tacitly.corpora.corpus import MALFORMED, SkipRow
-from tacitly.corpora.folders import read_lines
-from tacitly.corpora.quoted import NOTHING, QuotedRow
+from tacitly.corpora.treebanks.annotation import Label, parse_span
+from tacitly.corpora.treebanks.canvas import Quote
+from tacitly.corpora.treebanks.folders import read_lines
+from tacitly.corpora.treebanks.quoted import NOTHING, QuotedRow
 from tacitly.senses import CLASSES
 
 _RULE = re.compile(r"_{40,}\s*")

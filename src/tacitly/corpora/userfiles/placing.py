@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from tacitly.corpora.records import blaming
-from tacitly.corpora.rows import Row
+from tacitly.corpora.userfiles.records import blaming
+from tacitly.corpora.userfiles.rows import Row
 from tacitly.document import Document, Relation, Span
 
 Stretch = tuple[int, str]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from tacitly.corpora.records import Record
+from tacitly.corpora.userfiles.records import Record
 from tacitly.errors import TacitlyError
 
 HEADER_SEARCH_LINES = 200

@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from tacitly.corpora.annotation import is_withheld
 from tacitly.corpora.corpus import BAD_OFFSETS, MALFORMED, WITHHELD, Corpus, SkipRow
-from tacitly.corpora.disrpt_labels import label_of, sense_of
-from tacitly.corpora.folders import read_rows
-from tacitly.corpora.sheets import fold
-from tacitly.corpora.tokens import parse_ranges
+from tacitly.corpora.treebanks.annotation import is_withheld
+from tacitly.corpora.treebanks.disrpt_labels import label_of, sense_of
+from tacitly.corpora.treebanks.folders import read_rows
+from tacitly.corpora.treebanks.tokens import parse_ranges
+from tacitly.corpora.userfiles.sheets import fold
 from tacitly.errors import TacitlyError
 from tacitly.senses import canonical, lineage
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
 
-from tacitly.corpora.sheets import (
+from tacitly.corpora.userfiles.sheets import (
     HEADER_SEARCH_LINES,
     Line,
     NoHeaderError,

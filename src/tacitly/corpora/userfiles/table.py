@@ -7,14 +7,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from tacitly.corpora import columns
-from tacitly.corpora.admitting import admit, note_odd_splits
 from tacitly.corpora.corpus import Corpus, Skipped
-from tacitly.corpora.delimited import read_delimited
-from tacitly.corpora.placing import place_rows
-from tacitly.corpora.rows import Row, sheet_rows
-from tacitly.corpora.sheets import Sheet
-from tacitly.corpora.workbooks import is_workbook, read_workbook
+from tacitly.corpora.userfiles import columns
+from tacitly.corpora.userfiles.admitting import admit, note_odd_splits
+from tacitly.corpora.userfiles.delimited import read_delimited
+from tacitly.corpora.userfiles.placing import place_rows
+from tacitly.corpora.userfiles.rows import Row, sheet_rows
+from tacitly.corpora.userfiles.sheets import Sheet
+from tacitly.corpora.userfiles.workbooks import is_workbook, read_workbook
 from tacitly.document import Document, Relation
 from tacitly.text.decoding import Source, open_source
 
@@ -40,8 +40,9 @@ def read(path: str | Path) -> Corpus:
             corpus.skipped.append(Skipped(row.place, row.fault))
         else:
             groups[row.fields["id"] if row.spans else row.place].append(row)
+    placed = {row.place for group in groups.values() for row in group if row.spans}
     for document, places in place_rows(chain.from_iterable(groups.values()), corpus.notes):
-        admit(corpus, document, places)
+        admit(corpus, document, places, placed=places[0] in placed)
     if any(not document.sentences for document in corpus.documents):
         corpus.notes.append(
             f"{source.name}: texts were rebuilt from the arguments, so context may have gaps."

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from tacitly.corpora import columns
 from tacitly.corpora.pairs import pair_document
-from tacitly.corpora.records import Record, blaming, load_object, passing_through
-from tacitly.corpora.sheets import Sheet, fold
+from tacitly.corpora.userfiles import columns
+from tacitly.corpora.userfiles.records import Record, blaming, load_object, passing_through
+from tacitly.corpora.userfiles.sheets import Sheet, fold
 from tacitly.document import RELATION_TYPES, SENSELESS_TYPES, Document, Span
 from tacitly.errors import TacitlyError, suggest
 from tacitly.senses import canonical

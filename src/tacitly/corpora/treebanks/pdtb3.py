@@ -7,10 +7,10 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
-from tacitly.corpora.annotation import cells, count_cells, make_relation, parse_span
 from tacitly.corpora.corpus import Corpus, SkipRow
-from tacitly.corpora.folders import by_document, head, read_rows, upwards, walk
-from tacitly.corpora.raw import WSJ_ID, best_reading, ragged_edges, raw_document
+from tacitly.corpora.treebanks.annotation import cells, count_cells, make_relation, parse_span
+from tacitly.corpora.treebanks.folders import by_document, head, read_rows, upwards, walk
+from tacitly.corpora.treebanks.raw import WSJ_ID, best_reading, ragged_edges, raw_document
 from tacitly.document import Relation, Span
 from tacitly.errors import TacitlyError
 

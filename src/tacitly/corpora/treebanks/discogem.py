@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from tacitly.corpora.annotation import make_relation
 from tacitly.corpora.corpus import MALFORMED, Corpus, SkipRow
-from tacitly.corpora.cutting import sentences_between
-from tacitly.corpora.folders import head, walk
-from tacitly.corpora.named_rows import read_named_rows
-from tacitly.corpora.sheets import fold
+from tacitly.corpora.treebanks.annotation import make_relation
+from tacitly.corpora.treebanks.cutting import sentences_between
+from tacitly.corpora.treebanks.folders import head, walk
+from tacitly.corpora.treebanks.named_rows import read_named_rows
+from tacitly.corpora.userfiles.sheets import fold
 from tacitly.document import Document, Piece, Relation
 from tacitly.errors import TacitlyError
 from tacitly.senses import canonical

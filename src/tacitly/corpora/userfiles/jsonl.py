@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
-from tacitly.corpora.admitting import admit, note_odd_splits
 from tacitly.corpora.corpus import Corpus, Skipped
-from tacitly.corpora.records import read_records
-from tacitly.corpora.rows import is_pair, record_row
+from tacitly.corpora.userfiles.admitting import admit, note_odd_splits
+from tacitly.corpora.userfiles.records import read_records
+from tacitly.corpora.userfiles.rows import is_pair, record_row
 from tacitly.document import Document
 from tacitly.text.decoding import open_source
 
@@ -26,7 +26,12 @@ def read(path: str | Path) -> Corpus:
                 continue
             else:
                 document = row.document()
-            admit(corpus, document, [record.place] * len(document.relations))
+            admit(
+                corpus,
+                document,
+                [record.place] * len(document.relations),
+                placed=not is_pair(record),
+            )
     corpus.notes += warnings
     note_odd_splits(corpus, source.name)
     return corpus

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tacitly.corpora.annotation import make_relation
-from tacitly.corpora.conllu import TokenizedText, read_conllu
 from tacitly.corpora.corpus import BAD_OFFSETS, Corpus, SkipRow
-from tacitly.corpora.cutting import sentences_between
-from tacitly.corpora.disrpt_rows import GAP, Row, Stretch, is_header, read_rels
-from tacitly.corpora.folders import by_document, head, split_in, walk
-from tacitly.corpora.gdtb import find_in_checkout, genre_of, read_splits
-from tacitly.corpora.tokens import Tokens
+from tacitly.corpora.treebanks.annotation import make_relation
+from tacitly.corpora.treebanks.conllu import TokenizedText, read_conllu
+from tacitly.corpora.treebanks.cutting import sentences_between
+from tacitly.corpora.treebanks.disrpt_rows import GAP, Row, Stretch, is_header, read_rels
+from tacitly.corpora.treebanks.folders import by_document, head, split_in, walk
+from tacitly.corpora.treebanks.gdtb import find_in_checkout, genre_of, read_splits
+from tacitly.corpora.treebanks.tokens import Tokens
 from tacitly.document import Document, Relation
 from tacitly.errors import TacitlyError
 from tacitly.text.connectives import opens_with_connective

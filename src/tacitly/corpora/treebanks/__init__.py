@@ -1,0 +1,1 @@
+"""The formats in which corpora are published, and what their readers and writers share."""

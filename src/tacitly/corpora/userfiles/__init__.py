@@ -1,0 +1,1 @@
+"""Users' own texts, JSON Lines and tables, however they were saved."""
