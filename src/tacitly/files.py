@@ -31,6 +31,7 @@ def stamp(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes ``path`` if the block succeeds, and vanishes if not."""
+    path = path.expanduser()
     if path.is_dir():
         raise TacitlyError(f"{path}: this is a folder. Name a file to write.")
     if path.exists() and not path.is_file():
@@ -56,7 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def refuse_overwriting(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
     """Refuse an existing ``output`` that is one of ``inputs``, or lies in one of them."""
-    if output is None or not output.exists():
+    if output is None or not (output := output.expanduser()).exists():
         return
     sources = [path for each in inputs if each and (path := Path(each).expanduser()).exists()]
     if any(

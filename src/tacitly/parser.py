@@ -105,9 +105,10 @@ class Parser:
         def with_candidates(text: Text) -> Document:
             document = segment(_document(text), paragraphs=paragraphs)
             found = list(neighbouring_pairs(document, cross_paragraphs=cross_paragraphs))
-            changes = {"relations": found, "annotated": None}
-            if document.relations:  # Nothing that the user gave is lost.
-                changes["given_relations"] = document.to_dict()["relations"]
+            changes: dict[str, object] = {"relations": found, "annotated": None}
+            if given := [each.to_dict() for each in document.relations if not each.probabilities]:
+                # Nothing that the user gave is lost; an earlier model's answers are replaced.
+                changes["given_relations"] = [*getattr(document, "given_relations", ()), *given]
             return document.model_copy(update=changes)
 
         share = self._model.config.implicit_share
@@ -198,6 +199,9 @@ def _needs_sense(relation: Relation) -> bool:
 
 
 def _keeping_gold(relation: Relation) -> Relation:
-    if not relation.senses or relation.confidence is not None:
-        return relation
-    return relation.model_copy(update={"gold_senses": relation.senses})
+    """Set aside what labelling will replace, unless that is an earlier model's answer."""
+    inserted = relation.connective.text if relation.type == "Implicit" else ""
+    given: dict[str, object] = {"gold_senses": relation.senses, "gold_connective": inserted}
+    given["gold_sense_connectives"] = relation.sense_connectives
+    kept = {name: value for name, value in given.items() if value and not relation.probabilities}
+    return relation.model_copy(update=kept)

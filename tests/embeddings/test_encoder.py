@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 import torch
 from by_hand import PASSAGES, close, passage
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoTokenizer
 
+from tacitly import TacitlyError
 from tacitly.embeddings.encoder import EncoderSettings
 from tacitly.embeddings.encoder_inputs import EncoderInputSettings
 from tacitly.training.loop import precompute
@@ -49,6 +53,16 @@ def test_cached_features_are_the_same_to_half_precision_and_not_computed_again(f
     assert build(files, arguments_together=True).unstored(PASSAGES) == []
     assert len(build(files, layer=1).unstored(PASSAGES)) == 9
     torch.testing.assert_close(embedder(PASSAGES), fresh.half().float(), atol=4e-3, rtol=0)
+
+
+def test_an_encoder_that_lacks_weights_is_refused(files, tmp_path):
+    folder = shutil.copytree(files.encoder, tmp_path / "encoder")
+    weights = load_file(files.encoder / "model.safetensors")
+    save_file(
+        {f"wrapped.{name}": each for name, each in weights.items()}, folder / "model.safetensors"
+    )
+    with pytest.raises(TacitlyError, match="its weights lack"):
+        EncoderSettings(name=str(folder)).build()
 
 
 def test_input_embeddings_are_averaged_over_a_words_subwords(files):

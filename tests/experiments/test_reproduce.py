@@ -97,7 +97,7 @@ def test_a_papers_row_runs_with_the_papers_embeddings(name, row, files, run, tmp
     outcome = run("reproduce", name, "--corpus", corpus, *options, *settings)
     [line, _] = [line for line in outcome.out.splitlines() if line.startswith(f"| {row} |")]
     assert line.count("published") >= 4 and "| - |" not in line
-    assert "This is a trial" in outcome.out
+    assert "This is a trial" in outcome.out and not (tmp_path / "out" / "tables.md").exists()
     assert ("WordNet synonym edge" in outcome.out) == (name == "ctnet")
 
 
@@ -113,6 +113,29 @@ def test_a_papers_row_runs_with_the_papers_embeddings(name, row, files, run, tmp
 def test_the_shipped_experiments_hold_every_row_once(name, preset, runs, files):
     settings = {} if preset else tiny.settings(f"{name}-paper", files)
     assert len(Plan(*read_experiment(name, preset), settings).runs([], [], [])) == runs
+
+
+def test_a_corpus_that_cannot_be_scored_is_refused_before_training(reproduce, tmp_path):
+    rows = [f"It rained {n}.,We left.,result,{part}" for n, part in enumerate(["train", "dev"] * 9)]
+    for last, message in (
+        ("note", "test would be what was trained on"),
+        ("split", "no part 'test'"),
+    ):
+        table = fixtures.write(tmp_path / "a.csv", "\n".join([f"arg1,arg2,sense,{last}", *rows]))
+        assert message in reproduce(corpus=table).err
+    assert not (tmp_path / "out").exists()
+
+
+def test_systems_differ_by_their_files_content_and_keep_their_own_split(tmp_path):
+    def system(folder, width):
+        (tmp_path / folder).mkdir()
+        path = tiny.glove(tmp_path / folder / "vectors.txt", width)
+        settings = {"model.words.path": str(path), "protocol.split": "fu"}
+        return Plan(*read_experiment("grn", None), settings).runs([], ["Word. LSTM"], [1])[0][0]
+
+    first, copy, other = system("a", 4), system("b", 4), system("c", 5)
+    assert first.key == copy.key != other.key
+    assert first.recipe.protocol.split == "fu"
 
 
 @pytest.mark.parametrize(

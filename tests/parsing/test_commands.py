@@ -50,6 +50,14 @@ def test_the_terminal_view_prints_each_sentence_once_and_obeys_none(command, tmp
     assert lines[-1].startswith("3 relations: ")
 
 
+def test_a_terminal_without_unicode_gets_escapes(command, tmp_path, monkeypatch):
+    path = write(tmp_path / "a.txt", "It won 🙂. We sang.")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", stream := io.TextIOWrapper(io.BytesIO(), "ascii"))
+        assert command("parse", path, "--format", "table").code == 0
+    assert rb"It won \U0001f642." in stream.buffer.getvalue()
+
+
 def test_the_outputs_name_chooses_csv(command, tmp_path):
     command("parse", write(tmp_path / "a.txt", TEXT), "--output", tmp_path / "out.csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig"))))

@@ -79,6 +79,7 @@ def test_what_a_record_brings_is_respected_and_kept(parser):
     record = {"text": "rain fell we left", "sentences": [[0, 9], [10, 17]], "relations": given}
     document = parser(record | {"grade": 4})
     assert second_arguments(document) == ["we left"]
+    assert parser(document).given_relations == document.given_relations
     assert (document.grade, document.given_relations[0]["arg2"]) == (4, [[5, 9]])
 
 
@@ -88,9 +89,11 @@ def test_label_keeps_types_written_connectives_and_gold_senses(parser):
     relations = [
         Relation(type="Explicit", connective=because, senses=["Concession"], **arguments),
         Relation(type="EntRel", **arguments),
+        Relation(connective=Connective(text="for"), senses=["Reason"], confidence=1, **arguments),
     ]
     [document] = parser.label([Document(text="We left because it rained", relations=relations)])
-    explicit, entity = document.relations
+    explicit, entity, implicit = next(parser.label([document])).relations
+    assert (implicit.gold_connective, implicit.gold_senses) == ("for", ["Contingency.Cause.Reason"])
     assert (explicit.sense, explicit.connective) == ("Contingency.Cause.Reason", because)
     assert explicit.gold_senses == ["Comparison.Concession"]
     assert entity == relations[1]

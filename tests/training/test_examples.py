@@ -1,7 +1,11 @@
 from collections import Counter
 from types import SimpleNamespace
 
+import numpy as np
+
 from tacitly import Connective, Document, Passage, Relation
+from tacitly.evaluation.labels import LABEL_SETS
+from tacitly.passages.decoding import Decoder
 from tacitly.training.examples import Example, collect_labels, draw_epoch, make_examples
 from tacitly.training.recipe import Schedule, TaskWeights
 
@@ -10,9 +14,9 @@ TEXT = "One. Two. Three. Four. Five. The crew, however, stayed aboard."
 SENTENCES = [(0, 4), (5, 9), (10, 16), (17, 22), (23, 28), (29, 62)]
 
 
-def examples_of(*relations, positive=None):
+def examples_of(*relations, labels="full", positive=None):
     documents = [Document(text=TEXT, sentences=SENTENCES, relations=list(relations))]
-    labels = collect_labels(documents, TASKS, one_versus_rest=bool(positive))
+    labels = collect_labels(documents, TASKS, LABEL_SETS["one-vs-rest" if positive else labels])
     network = SimpleNamespace(longest_node=50)
     return labels, make_examples(documents, labels, TASKS, network, context=4, positive=positive)
 
@@ -48,6 +52,14 @@ def test_a_coarse_sense_accepts_every_sense_below_it():
     labels, examples = examples_of(*map(implicit, ["Reason", "Result", "Contingency", "Contrast"]))
     assert len(labels.implicit) == 3
     assert [each.targets["implicit"] for each in examples] == [[1], [2], [1, 2], [0]]
+
+
+def test_a_label_set_may_hold_a_sense_beside_one_below_it():
+    relations = implicit("Alternative"), implicit("Chosen alternative")
+    labels, examples = examples_of(*relations, labels="conll15")
+    assert [each.targets["implicit"] for each in examples] == [[0], [1]]
+    for relation, logits in zip(relations, np.eye(2), strict=True):
+        assert Decoder(labels).label(relation, {"implicit": logits}).senses == relation.senses
 
 
 def test_a_relation_with_two_classes_is_never_a_negative_for_either():

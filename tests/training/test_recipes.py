@@ -56,6 +56,17 @@ def test_a_recipe_extends_another_and_settings_come_last(tmp_path):
     assert dict(recipe.training.tasks) == {"implicit": 1, "explicit": 0.5, "connective": 0.5}
 
 
+def test_another_encoder_does_not_inherit_the_revision():
+    assert read_recipe("grn").model["words"]["revision"]
+    assert read_recipe("grn", {"model.words.name": "a/b"}).model["words"]["revision"] is None
+    assert read_recipe("grn-char-cnn").model["words"] is None
+
+
+def test_an_embedder_of_another_kind_replaces_the_old_whatever_the_order_of_settings():
+    settings = {"model.words.path": "glove.txt", "model.words.kind": "vectors"}
+    assert read_recipe("grn", settings).model["words"] == {"kind": "vectors", "path": "glove.txt"}
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

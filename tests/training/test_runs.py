@@ -59,13 +59,33 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(files, tiny_corp
 
 
 @pytest.mark.parametrize("recipe", ["ctnet", "grn"])
-def test_a_trial_is_a_model_and_can_be_carried_on(train, recipe):
-    plain = {"model__characters__pretrain_epochs": 0} if recipe == "grn" else {}
-    folder = train(recipe=recipe, steps=1, **plain)
+def test_a_trial_is_a_model_and_carrying_on_gives_the_whole_runs_weights(train, recipe, caplog):
+    folder = train(recipe=recipe, steps=1)
     assert "unfinished" in (folder / "README.md").read_text()
     assert tacitly.load(folder).classify("It rained.", "We left.").sense
-    assert weights(train(recipe=recipe, **plain)) == weights(train("whole", recipe, **plain))
+    assert "weights of its last trial" in caplog.text
+    assert weights(train(recipe=recipe)) == weights(train("whole", recipe))
     assert not (folder / "checkpoints").exists()
+
+
+def test_a_run_resumes_after_its_vectors_have_moved(train, tmp_path):
+    (tmp_path / "new").mkdir()
+    path = tiny.glove(tmp_path / "glove.txt")
+    train(recipe="ctnet-paper", steps=1, model__embedders__glove__path=str(path))
+    path = path.rename(tmp_path / "new" / path.name)
+    folder = train(recipe="ctnet-paper", model__embedders__glove__path=str(path))
+    assert str(path) in (folder / "config.json").read_text()
+
+
+def test_pooled_corpora_share_one_hierarchy(train, tiny_corpus, tmp_path):
+    older = tacitly.read_corpus(tiny_corpus)
+    first = next(each for each in older.documents if each.split == "train")
+    first.relations[0].senses = ["Temporal.Synchrony"]
+    newer = tacitly.read_corpus(tiny_corpus)
+    for document in newer.documents:
+        document.relations[0].senses = ["Temporal.Synchronous"]
+    labels = json.loads((train(corpus=[older, newer]) / "config.json").read_text())["labels"]
+    assert [name for name in labels["implicit"] if "Sync" in name] == ["Temporal.Synchronous"]
 
 
 def test_the_seed_decides_the_weights(train):
@@ -82,7 +102,7 @@ def test_training_stops_early_and_keeps_the_best_epoch(train):
     )
 
 
-def test_nothing_is_overwritten(train, tmp_path):
+def test_nothing_is_overwritten(train, tiny_corpus, tmp_path):
     finished = weights(train())
     assert weights(train()) == finished
     with pytest.raises(TacitlyError, match="another finished model"):
@@ -90,8 +110,13 @@ def test_nothing_is_overwritten(train, tmp_path):
     train("trial", steps=1)
     with pytest.raises(TacitlyError, match=r"unfinished run here had training.seed = 1"):
         train("trial", seed=2)
+    with pytest.raises(TacitlyError, match=r"unfinished run here had no model.embedders.more"):
+        train("trial", model__embedders__more__kind="characters")
+    corpus = tacitly.read_corpus(tiny_corpus)
+    for document in corpus.documents:
+        document.relations[0].connective.text = "since"
     with pytest.raises(TacitlyError, match="unfinished run here had other data"):
-        train("trial", corpus=fixtures.pdtb3_folder(tmp_path / "pdtb3"))
+        train("trial", corpus=corpus)
     notes = fixtures.write(tmp_path / "mine" / "checkpoints" / "notes.txt", "Keep me.")
     with pytest.raises(TacitlyError, match="holds other files"):
         train("mine")
@@ -179,6 +204,10 @@ def test_a_model_from_an_outside_package_trains_and_is_scored(
         patch.syspath_prepend(os.fspath(site))
         assert run("train", recipe, "--corpus", tiny_corpus, "--output", folder).code == 0
         report = run("evaluate", "--corpus", tiny_corpus, "--model", folder, "--format", "json")
+        with pytest.raises(TacitlyError, match="a head for each of its `outputs`"):
+            tacitly.train(
+                recipe, tiny_corpus, tmp_path / "b", settings={"training.tasks.explicit": 1}
+            )
     assert json.loads(report.out)["senses"][0]["accuracy"]["value"] == 1
     with pytest.raises(TacitlyError, match="once that package is installed"):
         tacitly.load(folder)

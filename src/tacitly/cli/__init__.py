@@ -1,5 +1,6 @@
 """The ``tacitly`` command. Commands import what they need when run, so that ``--help`` is quick."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -39,6 +40,8 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, turning the faults that a user can mend into a message and exit status 1."""
     show_log()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal is Unicode.
     try:
         app(arguments, prog_name="tacitly")
     except TacitlyError as error:

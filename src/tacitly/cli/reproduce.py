@@ -15,7 +15,7 @@ def reproduce(
     experiment: Annotated[str, typer.Argument(help="ctnet, grn, or a TOML file of your own.")],
     corpus: Annotated[str, typer.Option(metavar="KIND=PATH", help="What to train and score on.")],
     output: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default, runs/EXPERIMENT.")
+        Path | None, typer.Option(metavar="DIR", help="By default, runs/reproduce-EXPERIMENT.")
     ] = None,
     preset: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as reduced, which fits two cores.")
@@ -52,7 +52,7 @@ def reproduce(
     reproduction = Reproduction(
         experiment,
         corpus,
-        output or Path("runs", Path(experiment).stem),
+        (output or Path("runs", f"reproduce-{Path(experiment).stem}")).expanduser(),
         preset=preset,
         settings=parse_settings(set_ or []),
         max_steps=max_steps,
@@ -65,9 +65,7 @@ def reproduce(
     elif runs or estimate_only:
         logger.info("Timing a few steps of each system.")
         hours, minutes = divmod(round(reproduction.runner.estimate(runs) / 60), 60)
-        estimate = (
-            f"{len(runs)} runs to do: about {hours} h {minutes} min, less if they stop early."
-        )
+        estimate = f"{len(runs)} runs to do: about {hours} h {minutes} min if none stops early."
         if estimate_only:
             print(estimate)
             return

@@ -17,6 +17,8 @@ from tacitly.views.progress import progress_bar
 
 logger = logging.getLogger("tacitly")
 
+Sentences = Sequence[Sequence[str]]
+
 _VOCABULARY = 5000
 _WIDTH = 128
 _WORDS_PER_STEP = 700
@@ -34,7 +36,7 @@ class LanguageModel(nn.Module):
         self.lstm = SegmentLSTM(input_width=embedder.width, width=_WIDTH, bidirectional=False)
         self.next_word = nn.Linear(_WIDTH, len(vocabulary) + 2)
 
-    def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+    def forward(self, sentences: Sentences) -> Tensor:
         """The mean cross-entropy of the word after each word, or of the sentence's end."""
         vectors = self.embedder.embed([word for words in sentences for word in words])
         gate, changed = self.highway(vectors).chunk(2, dim=-1)
@@ -48,29 +50,29 @@ class LanguageModel(nn.Module):
         return functional.cross_entropy(self.next_word(states), torch.tensor(targets))
 
 
+def draw_steps(sentences: Sentences, *, epochs: int, seed: int) -> list[Sentences]:
+    """Batches of sentences of like length, in a new order for each epoch."""
+    epoch = list(batches(sorted(sentences, key=len), size=len, limit=_WORDS_PER_STEP))
+    shuffler = random.Random(seed)
+    return [batch for _ in range(epochs) for batch in shuffler.sample(epoch, len(epoch))]
+
+
 def train_language_model(
-    embedder: WordEmbedder,
-    sentences: Sequence[Sequence[str]],
-    *,
-    epochs: int,
-    max_steps: int | None,
+    embedder: WordEmbedder, sentences: Sentences, steps: Sequence[Sentences]
 ) -> None:
-    """Train ``embedder`` in place, on the CPU."""
+    """Train ``embedder`` in place on the CPU, to predict the commonest words of ``sentences``."""
     counts = Counter(word.lower() for words in sentences for word in words)
     model = LanguageModel(embedder, [word for word, _ in counts.most_common(_VOCABULARY)])
     optimizer = torch.optim.Adam(model.parameters(), lr=0.003)
-    by_length = list(batches(sorted(sentences, key=len), size=len, limit=_WORDS_PER_STEP))
-    shuffler = random.Random(torch.initial_seed())
-    steps = [batch for _ in range(epochs) for batch in shuffler.sample(by_length, len(by_length))]
     losses = []
     with progress_bar("Character language model") as report:
-        for batch in steps[:max_steps]:
+        for batch in steps:
             loss = model(batch)
             optimizer.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(model.parameters(), 5.0)
             optimizer.step()
             losses.append(loss.item())
-            report(len(losses), len(steps[:max_steps]))
-    perplexity = torch.tensor(losses[-len(by_length) :]).mean().exp()
-    logger.info("Character language model: training perplexity %.0f.", perplexity)
+            report(len(losses), len(steps))
+    perplexity = torch.tensor(losses[-100:]).mean().exp()
+    logger.info("Character language model: perplexity %.0f over its last steps.", perplexity)

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from tacitly.embeddings.character_lm import train_language_model
+from tacitly.embeddings.character_lm import draw_steps, train_language_model
 from tacitly.embeddings.embedder import WordEmbedder, plain
 from tacitly.files import cache_folder, digest, replacing
 from tacitly.layers.character_cnn import CharacterCNN
@@ -55,20 +55,23 @@ class CharacterEmbedder(WordEmbedder):
         vectors: Tensor = self.cnn(torch.tensor(list(map(self._spell, words)), device=self.device))
         return vectors
 
-    def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> None:
+    def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> bool:
         """Runs that share text, settings and seed share one language model, through the cache."""
         if not (epochs := self.settings.pretrain_epochs):
-            return
-        text = list(sentences)
-        key = digest(ascii((_LM_VERSION, self.settings, torch.initial_seed(), max_steps, text)))
+            return False
+        text, seed = list(sentences), torch.initial_seed()
+        steps = draw_steps(text, epochs=epochs, seed=seed)
+        taken = steps[:max_steps]
+        key = digest(ascii((_LM_VERSION, self.settings, seed, len(taken), text)))
         path = cache_folder() / "characters" / f"{key}.safetensors"
         if not path.exists():
-            torch.manual_seed(torch.initial_seed())
+            torch.manual_seed(seed)
             trained = self.settings.build()
-            train_language_model(trained, text, epochs=epochs, max_steps=max_steps)
+            train_language_model(trained, text, taken)
             with replacing(path) as scratch:
                 scratch.write_bytes(save(trained.state_dict()))
         self.load_state_dict(load_file(path))
+        return len(taken) < len(steps)
 
     def _spell(self, word: str) -> list[int]:
         length = self.settings.word_length

@@ -33,8 +33,9 @@ class Embedder(nn.Module, ABC):
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """Return ``(n_tokens, width)``: the tokens of every node of every passage, in order."""
 
-    def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> None:
-        """Learn from the words of the training text, once, before training. Most need not."""
+    def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> bool:
+        """Learn from the training text, if need be. Say whether ``max_steps`` cut that short."""
+        return False
 
 
 class WordEmbedder(Embedder):

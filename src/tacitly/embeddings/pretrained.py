@@ -47,9 +47,17 @@ class Pretrained:
         if layer is not None and layer > config.num_hidden_layers:
             raise ValueError(f"layer is {layer}, but it has {config.num_hidden_layers} layers")
         config.num_hidden_layers = layer or config.num_hidden_layers
-        self.model: Any = AutoModel.from_pretrained(
-            folder, config=config, use_safetensors=True, trust_remote_code=False, dtype=torch.float
+        loaded: Any = AutoModel.from_pretrained(
+            folder,
+            config=config,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float,
+            output_loading_info=True,
         )
+        self.model, report = loaded
+        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"its weights lack {missing[0]}")
         self.model.eval().requires_grad_(False)
         tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         self._tokenizer = tokenizer.backend_tokenizer

@@ -57,7 +57,8 @@ class Experiment(Settings):
     format: Literal[1] = 1
     title: str = "Experiment"
     seeds: list[int] = Field(default=[1], min_length=1)
-    splits: list[SplitName] = Field(default=["own"], min_length=1)
+    splits: list[SplitName] | None = None
+    """By default, each recipe's own."""
     part: Literal["dev", "test"] = "test"
     replace: dict[str, str] = Field(default_factory=dict)
     """Recipes that stand in for others, also where those are extended."""

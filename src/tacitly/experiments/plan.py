@@ -1,15 +1,16 @@
 """From an experiment's tables to the distinct runs that fill them."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from functools import cached_property
+from pathlib import Path
 
 from tacitly.errors import TacitlyError, suggest
 from tacitly.experiments.experiment import Experiment, Row
 from tacitly.files import digest
 from tacitly.training.recipe import Recipe, read_recipe
-from tacitly.training.toml import flatten, merge, nest
+from tacitly.training.toml import flatten, nest
 
 Cell = tuple[str, str, str]
 """A table's name, a row's and a column's."""
@@ -22,13 +23,13 @@ class System:
     name: str
     recipe: Recipe
 
-    @property
+    @cached_property
     def key(self) -> str:
-        """The same on every machine, since files count by their name and not their folder."""
+        """The same on every machine, since files count by their content and not their place."""
         settings = {
-            key: PurePath(str(value)).name if key.endswith("path") else value
+            key: _fingerprint(Path(value).expanduser()) if key.endswith("path") else value
             for key, value in flatten(self.recipe.model_dump(mode="json")).items()
-            if key not in ("description", "training.seed")
+            if key not in ("description", "training.seed") and value is not None
         }
         return digest(json.dumps(settings, sort_keys=True))[:8]
 
@@ -43,6 +44,7 @@ class Plan:
     def __init__(self, experiment: Experiment, path: Path, settings: Mapping[str, object]) -> None:
         self.experiment = experiment
         self._path, self._settings = path, settings
+        self._splits: Sequence[str | None] = experiment.splits or (None,)
         self.cells: dict[Cell, list[System]] = {
             (table_name, row_name, column): list(self._systems(row.recipe, row, column))
             for table_name, table in experiment.tables.items()
@@ -70,15 +72,21 @@ class Plan:
     def _systems(self, recipe: str, row: Row, column: str) -> Iterator[System]:
         experiment = self.experiment
         labels = experiment.columns[column].labels
-        for split in experiment.splits:
-            protocol = {"split": split} | ({"labels": labels} if labels else {})
+        for split in self._splits:
+            protocol = {key: name for key, name in (("split", split), ("labels", labels)) if name}
             # What makes a row differ from the others comes last, so that nothing undoes it.
-            layers = [experiment.settings, {"protocol": protocol}, self._settings, row.settings]
-            settings: dict[str, object] = {}
-            for key, value in (item for layer in layers for item in layer.items()):
-                settings = merge(settings, nest(key, value))
+            settings = nest(
+                experiment.settings, {"protocol": protocol}, self._settings, row.settings
+            )
             read = read_recipe(recipe, settings, beside=self._path, replace=experiment.replace)
             yield System(Path(recipe).stem, read)
+
+
+def _fingerprint(path: Path) -> str:
+    if not path.is_file():  # A spaCy package, which its name identifies.
+        return path.name
+    with path.open("rb") as file:
+        return digest(f"{path.stat().st_size} {file.read(1 << 20).hex()}")
 
 
 def _check(kind: str, chosen: Collection[str], known: list[str]) -> None:

@@ -10,8 +10,9 @@ Grid = list[list[str]]
 _KEY = (
     "Scores are percentages. Several runs show their mean ± standard deviation and their number "
     "n; one run shows its 95% bootstrap interval over documents. p compares a row with its table's "
-    "reference row, uncorrected for multiple tests: by a paired t-test over runs where they share "
-    "two or more, or else by a paired bootstrap over documents, which ignores the seed's noise."
+    "reference row, uncorrected for multiple tests, by a paired t-test over the seeds and folds "
+    "that they share. If they share one, it is by a paired bootstrap over documents on that run "
+    "alone, which ignores the seed's noise."
 )
 _LATEX = {
     "\\": r"\textbackslash{}",

@@ -42,6 +42,11 @@ class Reproduction:
         part = self.plan.experiment.part
         self.results = Results(output, part=part, max_steps=max_steps)
         self.runner = Runner(self.corpus, part=part, max_steps=max_steps)
+        systems = (system for cell in self.plan.cells.values() for system in cell)
+        protocols = dict.fromkeys(system.recipe.protocol for system in systems)
+        self._notes = list(dict.fromkeys(n for each in protocols for n in self.runner.check(each)))
+        for note in self._notes:
+            logger.warning(note)
 
     def merge(self, folder: Path) -> None:
         """Take the finished runs of another output folder."""
@@ -71,13 +76,19 @@ class Reproduction:
     def write(self) -> str:
         """Write JSON, Markdown, LaTeX and plots of every finished run, and return the Markdown."""
         summary = self._summarise()
-        write_text(self.output / "tables.json", summary.model_dump_json(indent=2) + "\n")
-        write_text(self.output / "tables.md", text := markdown(summary))
-        write_text(self.output / "tables.tex", latex(summary))
+        if not summary.tables:
+            raise TacitlyError(
+                f"{self.output}: no finished run has a score for these tables. Repeat the options "
+                "that the runs were made with, and check that the columns suit the label set."
+            )
+        trial = "trial-" if self.results.max_steps else ""
+        write_text(self.output / f"{trial}tables.json", summary.model_dump_json(indent=2) + "\n")
+        write_text(self.output / f"{trial}tables.md", text := markdown(summary))
+        write_text(self.output / f"{trial}tables.tex", latex(summary))
         try:
             for table in summary.tables:
                 name = re.sub(r"[^\w-]", "_", table.name)
-                plot_table(table, self.output / f"table-{name}-{table.subset}.png")
+                plot_table(table, self.output / f"{trial}table-{name}-{table.subset}.png")
         except TacitlyError as error:
             logger.warning("No plots: %s", error)
         return text
@@ -95,7 +106,7 @@ class Reproduction:
         plan, experiment = self.plan, self.plan.experiment
         used = [each for cell in plan.cells for _, each in results_of(plan, self.results, cell)]
         on_pdtb2 = self.corpus.kind == "pdtb2"
-        notes = []
+        notes = list(self._notes)
         if linkers := sorted({result.linker for result in used if result.linker}):
             notes.append(f"Coreference linker: {', '.join(linkers)}.")
         if steps := self.results.max_steps:

@@ -8,10 +8,12 @@ from tempfile import TemporaryDirectory
 
 from tacitly.corpora import Corpus, write_documents
 from tacitly.embeddings.embedder import FrozenEmbedder
+from tacitly.errors import TacitlyError
 from tacitly.evaluation.benchmark import Benchmark
 from tacitly.evaluation.protocol import Protocol
 from tacitly.evaluation.scoring import tallies
 from tacitly.evaluation.significance import Bootstrap
+from tacitly.evaluation.splits import UNSPLIT
 from tacitly.evaluation.systems import label_blind
 from tacitly.experiments.plan import System
 from tacitly.experiments.results import PREDICTIONS, Result
@@ -32,6 +34,17 @@ class Runner:
         self.corpus, self.part, self.max_steps = corpus, part, max_steps
         self.data = cache(lambda protocol: TrainingData.select([corpus], protocol))
         self.digest = cache(self._digest)
+
+    def check(self, protocol: Protocol) -> list[str]:
+        """Refuse a corpus that could be trained on but not scored, and say what else to know."""
+        benchmark = Benchmark(self.corpus, protocol, self.part, Bootstrap())
+        benchmark.require_senses()
+        if benchmark.settings["split"] == UNSPLIT and self.part == "test":
+            raise TacitlyError(
+                "the corpus has no split, so test would be what was trained on. Give it a `split` "
+                'column with train, dev and test, or set part = "dev" in the experiment.'
+            )
+        return benchmark.warnings
 
     def run(self, system: System, seed: int, place: Path) -> Result:
         """Train into ``place`` or resume there, then score, keeping the predictions."""

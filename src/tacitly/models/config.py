@@ -16,6 +16,7 @@ from tacitly.version import __version__
 FORMAT = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
+CHECKPOINTS = "checkpoints"
 CARD = "README.md"
 
 

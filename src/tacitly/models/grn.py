@@ -1,7 +1,7 @@
 """The gated relevance network over concatenated embeddings (Fu et al. 2019), and its baselines."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import torch
 from pydantic import Field, PositiveInt, model_validator
@@ -38,6 +38,13 @@ class GRNSettings(Settings):
     head_width: PositiveInt = 100
     dropout: float = Field(default=0.2, ge=0, lt=1)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_unread_words(cls, table: Any) -> Any:
+        """A character-only row inherits word vectors, which it should not have to fetch."""
+        unread = isinstance(table, dict) and table.get("inputs") == "characters"
+        return {**table, "words": None} if unread else table
+
     @model_validator(mode="after")
     def _check_words(self) -> Self:
         if self.inputs != "characters" and self.words is None:
@@ -67,7 +74,7 @@ class GRN(Network):
                     input_width=width, width=settings.character_lstm_width
                 )
                 width = self.character_lstm.output_width
-        if settings.inputs != "characters" and settings.words:
+        if settings.words:
             self.words = settings.words.build()
             width += self.words.width
         if settings.lstm != "none":

@@ -1,11 +1,14 @@
 """From a model's name to its folder."""
 
+import logging
 import re
 from pathlib import Path
 
 from tacitly.errors import TacitlyError, suggest
 from tacitly.hub import fetch
-from tacitly.models.config import CONFIG, WEIGHTS
+from tacitly.models.config import CHECKPOINTS, CONFIG, WEIGHTS
+
+logger = logging.getLogger("tacitly")
 
 DEFAULT = "ctnet"
 _SHIPPED = Path(__file__).parents[1] / "weights"
@@ -16,10 +19,15 @@ def locate(model: str | Path) -> Path:
     """Find a shipped name, a folder or a Hub id, in that order. A ``Path`` is always a folder."""
     shipped = sorted(path.parent.name for path in _SHIPPED.glob(f"*/{CONFIG}"))
     if model in shipped:
+        if Path(model, CONFIG).exists():
+            logger.warning("Using the shipped %s. For the folder here, write ./%s.", model, model)
         return _SHIPPED / model
     folder = Path(model).expanduser()
-    if not (folder / CONFIG).exists() and (folder / "checkpoints").is_dir():
-        raise TacitlyError(f"{model}: training is unfinished. Run `tacitly train` again to resume.")
+    if (folder / CHECKPOINTS).is_dir():
+        unfinished = f"{model}: training is unfinished. Run `tacitly train` again to resume."
+        if not (folder / CONFIG).exists():
+            raise TacitlyError(unfinished)
+        logger.warning("%s These are the weights of its last trial.", unfinished)
     # "runs/typo" has the shape of a Hub id, but where "runs" exists it is meant as a path.
     on_hub = isinstance(model, str) and _HUB_ID.fullmatch(model) and not folder.parent.exists()
     if not folder.is_dir() and not on_hub:

@@ -25,14 +25,18 @@ def members(config: ModelConfig) -> Sequence[str]:
     return config.labels.implicit if config.one_versus_rest else [MULTICLASS]
 
 
-def build_network(config: ModelConfig) -> Network:
-    """One untrained network. A one-versus-rest network has two senses: "no" and "yes"."""
-    kind = architecture(config.architecture)
-    outputs = {
+def output_widths(config: ModelConfig) -> dict[str, int]:
+    """Each task's number of labels. A one-versus-rest network has two senses: "no" and "yes"."""
+    return {
         task: 2 if config.one_versus_rest and task != "connective" else len(labels)
         for task, labels in config.labels.tasks().items()
     }
-    return kind(kind.settings_class.model_validate(config.settings), outputs)
+
+
+def build_network(config: ModelConfig) -> Network:
+    """One untrained network."""
+    kind = architecture(config.architecture)
+    return kind(kind.settings_class.model_validate(config.settings), output_widths(config))
 
 
 class Model(nn.Module):

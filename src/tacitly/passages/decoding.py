@@ -49,12 +49,17 @@ class Decoder:
             scores = -np.logaddexp(0, -scores)
             binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
         shares = np.exp((scores - scores.max()) / (self.temperature if task == "implicit" else 1))
+        own = dict(zip(senses, shares / shares.sum(), strict=True))
         probabilities: dict[str, float] = defaultdict(float, dict.fromkeys(CLASSES, 0.0))
-        for leaf, share in zip(senses, shares / shares.sum(), strict=True):
-            for name in lineage(leaf):
+        for label, share in own.items():
+            for name in lineage(label):
                 probabilities[name] += share
-        # Level by level, so that the answer's class is also the likeliest class.
-        sense = max(senses, key=lambda leaf: [(probabilities[n], n) for n in lineage(leaf)])
+
+        def by_level(label: str) -> list[tuple[float, str]]:
+            """Choosing level by level makes the answer's class the likeliest class."""
+            return [*((probabilities[name], name) for name in lineage(label)), (own[label], "")]
+
+        sense = max(senses, key=by_level)
         listed = {
             name: share
             for name, share in sorted(probabilities.items())

@@ -17,6 +17,8 @@ class Position(BaseModel):
     """How far training has come. Random draws follow from the seed and these counts."""
 
     format: Literal[1] = 1
+    pretraining_cut_at: int | None = None
+    """The step limit that cut pre-training short, if one did."""
     step: int = 0
     epoch: int = 0
     batch: int = 0

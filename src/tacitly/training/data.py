@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from tacitly.corpora import Corpus
 from tacitly.document import Document
 from tacitly.errors import TacitlyError
+from tacitly.evaluation.mapping import Hierarchy, hierarchy_of, translate
 from tacitly.evaluation.protocol import Protocol
 from tacitly.files import digest
 from tacitly.passages.neighbours import neighbouring_pairs
@@ -35,6 +36,10 @@ class TrainingData:
                     f"the label set {protocol.labels!r}. See what the corpus holds with "
                     "`tacitly corpus check`, and add labelled relations or change their split."
                 )
+        if len(corpora) > 1 and protocol.labels == "full":
+            relations = (each for document in parts["train"] for each in document.relations)
+            hierarchy = hierarchy_of(sense for each in relations for sense in each.senses)
+            parts = {part: [_spelled(d, hierarchy) for d in each] for part, each in parts.items()}
         return cls(kinds, **parts)
 
     def sentences(self) -> Iterator[list[str]]:
@@ -65,9 +70,18 @@ def count_implicit(documents: Sequence[Document]) -> int:
 
 
 def digest_of(documents: Iterable[Document]) -> str:
-    """Changes whenever the texts or labels do. Ids may hold a path, so they do not count."""
-    parts = (
-        digest(ascii((each.text, [(r.type, r.arg1, r.arg2, r.senses) for r in each.relations])))
-        for each in documents
-    )
-    return digest("".join(parts))
+    """Changes with anything that training reads. Ids may hold a path, so they do not count."""
+    relation = {"type", "arg1", "arg2", "connective", "senses", "sense_connectives"}
+    read: dict[str, Any] = dict.fromkeys(("text", "paragraphs", "sentences", "chains"), True)
+    read["relations"] = {"__all__": relation}
+    return digest("".join(digest(ascii(each.model_dump(include=read))) for each in documents))
+
+
+def _spelled(document: Document, hierarchy: Hierarchy) -> Document:
+    """In one hierarchy, so that PDTB 2's Synchrony does not rival PDTB 3's Synchronous."""
+    relations = []
+    for relation in document.relations:
+        words = {translate(s, hierarchy): relation.connective_for(s) for s in relation.senses}
+        changes = {"senses": list(words), "sense_connectives": words}
+        relations.append(relation.model_copy(update=changes))
+    return document.model_copy(update={"relations": relations})

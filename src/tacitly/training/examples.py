@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tacitly.document import Document, Relation
+from tacitly.evaluation.labels import LabelSet
 from tacitly.models.network import Network
 from tacitly.passages.decoding import Labels
 from tacitly.passages.passage import Passage
@@ -27,7 +28,7 @@ class Example:
 
 
 def collect_labels(
-    documents: Sequence[Document], tasks: TaskWeights, *, one_versus_rest: bool
+    documents: Sequence[Document], tasks: TaskWeights, label_set: LabelSet
 ) -> Labels:
     """The senses and connectives that the training relations use."""
     senses: dict[str, set[str]] = {"Implicit": set(), "Explicit": set()}
@@ -42,9 +43,11 @@ def collect_labels(
                     inserted[sense][connective] += 1
 
     def leaves(found: set[str]) -> tuple[str, ...]:
-        if found and one_versus_rest:
+        if found and label_set.one_versus_rest:
             return CLASSES
-        return tuple(sorted(found - {name for sense in found for name in lineage(sense)[:-1]}))
+        # A named set may hold a sense beside one below it; otherwise the finer one stands for both.
+        coarse = {name for sense in found for name in lineage(sense)[:-1]} - label_set.members
+        return tuple(sorted(found - coarse))
 
     common = sorted(text for text, count in connectives.items() if count >= _RAREST_CONNECTIVE)
     return Labels(
@@ -80,15 +83,20 @@ def make_examples(
         for sense in senses:
             targets = {}
             if choices := labels.tasks().get(task):
-                # A sense that stops short of the last level accepts every sense below it.
-                below = [index for index, leaf in enumerate(choices) if sense in lineage(leaf)]
-                targets[task] = [int(sense == positive)] if positive else below
+                targets[task] = [int(sense == positive)] if positive else _accepted(sense, choices)
             if (connective := _connective(relation, sense)) in labels.connective:
                 targets["connective"] = [labels.connective.index(connective)]
             if targets:
                 kind = str(sense == positive) if positive else truncate(sense, 1)
                 examples.append(Example(passage, targets, (task, kind)))
     return examples
+
+
+def _accepted(sense: str, choices: Sequence[str]) -> list[int]:
+    """A sense's own label or, if it stops short of the labels, all of those below it."""
+    if sense in choices:
+        return [choices.index(sense)]
+    return [index for index, label in enumerate(choices) if sense in lineage(label)]
 
 
 def _usable(

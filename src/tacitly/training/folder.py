@@ -11,11 +11,10 @@ from filelock import FileLock, Timeout
 
 from tacitly.errors import TacitlyError
 from tacitly.files import write_text
-from tacitly.models.config import CONFIG, ModelConfig
-from tacitly.training.recipe import Recipe
+from tacitly.models.config import CHECKPOINTS, CONFIG, ModelConfig
+from tacitly.training.recipe import Recipe, check_recipe
 from tacitly.training.toml import flatten
 
-CHECKPOINTS = "checkpoints"
 CURVE = "curve.jsonl"
 _FORMAT = 1
 _LOCK = "lock"
@@ -85,10 +84,18 @@ def _check_same_run(record: Path, recipe: Recipe, data: str) -> None:
 
 
 def _differences(stored: dict[str, Any], recipe: Recipe) -> list[str]:
-    """Where a stored recipe differs. Settings added since it was stored do not count."""
-    current = flatten(recipe.model_dump(mode="json"))
+    """Where a stored recipe differs. A file may have moved, if it kept its name."""
+    old, new = (
+        flatten(each.model_dump(mode="json", exclude={"description"}))
+        for each in (check_recipe(stored, "the stored recipe"), recipe)
+    )
+
+    def moved(key: str) -> bool:
+        before, now = Path(str(old.get(key))).expanduser(), Path(str(new.get(key)))
+        return key.endswith("path") and before.name == now.name and not before.exists()
+
     return [
-        f"{key} = {json.dumps(value)}"
-        for key, value in flatten(stored).items()
-        if key != "description" and current.get(key) != value
+        f"{key} = {json.dumps(old[key])}" if key in old else f"no {key}"
+        for key in old | new
+        if old.get(key) != new.get(key) and not moved(key)
     ]

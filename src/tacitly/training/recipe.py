@@ -62,10 +62,12 @@ def read_recipe(
 
     A path is relative to the file ``beside``. ``replace`` names recipes that stand in for others.
     """
-    table = _inherit(source, beside, replace or {}, ())
-    for key, value in (settings or {}).items():
-        table = merge(table, nest(key, value))
-    place = f"{source} with the given settings" if settings else source
+    table = merge(_inherit(source, beside, replace or {}, ()), nest(settings or {}))
+    return check_recipe(table, f"{source} with the given settings" if settings else source)
+
+
+def check_recipe(table: Table, place: object) -> Recipe:
+    """Validate a recipe that extends no other, and fill in its defaults."""
     advice = "Set it in the recipe or with --set KEY=VALUE; see docs/training.md."
     try:
         recipe = Recipe.model_validate(table)

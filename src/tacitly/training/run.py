@@ -15,8 +15,10 @@ from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.files import write_text
 from tacitly.models.architectures import architecture
 from tacitly.models.config import CARD, ModelConfig
-from tacitly.models.model import MULTICLASS, Model, build_network, members
+from tacitly.models.model import MULTICLASS, Model, build_network, members, output_widths
 from tacitly.models.network import Network
+from tacitly.passages.passage import Passage
+from tacitly.runtimes.pytorch import score
 from tacitly.training.card import write_card
 from tacitly.training.checkpoint import Position
 from tacitly.training.data import TrainingData, digest_of
@@ -61,8 +63,9 @@ def train(
     for each in corpora:
         for note in plan.protocol.notes(each):
             logger.warning("%s: %s", each.kind, note)
-    Run(plan, TrainingData.select(corpora, plan.protocol), Path(output), max_steps).complete()
-    return Path(output)
+    folder = Path(output).expanduser()
+    Run(plan, TrainingData.select(corpora, plan.protocol), folder, max_steps).complete()
+    return folder
 
 
 class Run:
@@ -102,6 +105,7 @@ class Run:
             context=self._context(network),
             positive=positive,
         )
+        self._check_outputs(network, examples[0].passage)
         validation = self._validation(network, limit=None)
         return Trainer(
             network, examples, validation, schedule, positive=positive, checkpoint=checkpoint
@@ -109,6 +113,10 @@ class Run:
 
     def _train(self, name: str, checkpoint: Path) -> Network:
         trainer = self.trainer(name, checkpoint)
+        if trainer.position.pretraining_cut_at not in (None, self.max_steps):
+            logger.info("Starting afresh, since the trial cut pre-training short.")
+            checkpoint.unlink()
+            trainer = self.trainer(name, checkpoint)
         self._positions[name] = position = trainer.position
         logger.info(
             "%s on %s examples, on %s%s.",
@@ -117,9 +125,10 @@ class Run:
             trainer.accelerator.device,
             " in bfloat16" if trainer.accelerator.mixed_precision == "bf16" else "",
         )
-        for module in () if position.step else trainer.network.modules():
-            if isinstance(module, Embedder):
-                module.pretrain(self.data.sentences(), max_steps=self.max_steps)
+        embedders = [each for each in trainer.network.modules() if isinstance(each, Embedder)]
+        for embedder in () if position.step else embedders:
+            if embedder.pretrain(self.data.sentences(), max_steps=self.max_steps):
+                position.pretraining_cut_at = self.max_steps
         trainer.fit(max_steps=self.max_steps, on_epoch=self._write_curve)
         return trainer.network
 
@@ -136,6 +145,16 @@ class Run:
         write_text(self.folder / CARD, card)
         self._write_curve()
         model.save(self.folder)
+
+    def _check_outputs(self, network: Network, passage: Passage) -> None:
+        wanted = {task: (1, width) for task, width in output_widths(self.config).items()}
+        found = {task: (1, *each.shape) for task, each in next(score(network, [passage])).items()}
+        if found != wanted:
+            raise TacitlyError(
+                f"for one passage, {self.config.architecture} gives logits of the shapes {found}, "
+                f"but the recipe needs {wanted}. Give it a head for each of its `outputs`, or set "
+                "the other tasks' weights to 0."
+            )
 
     def _context(self, network: Network) -> int:
         return 0 if self.config.protocol.context == "none" else network.context
@@ -159,12 +178,13 @@ def _configure(recipe: Recipe, data: TrainingData) -> ModelConfig:
         pinned = settings_class.model_validate(recipe.model, context={"pin": True})
     except ValidationError as error:
         raise TacitlyError(explain(error, prefix="model")) from None
-    one_versus_rest = LABEL_SETS[recipe.protocol.labels].one_versus_rest
     return ModelConfig(
         architecture=recipe.architecture,
         settings=pinned.model_dump(mode="json"),
         protocol=recipe.protocol,
-        labels=collect_labels(data.train, recipe.training.tasks, one_versus_rest=one_versus_rest),
+        labels=collect_labels(
+            data.train, recipe.training.tasks, LABEL_SETS[recipe.protocol.labels]
+        ),
         implicit_share=data.implicit_share(),
         recipe=recipe.model_dump(mode="json"),
         data=digest_of([*data.train, *data.dev]),

@@ -1,6 +1,7 @@
 """Finding, reading and overlaying the TOML files that describe training."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ def read_toml(path: Path, *, kind: str, version: int) -> Table:
 def merge(base: Table, changes: Table) -> Table:
     """Overlay tables. A table of another ``kind`` replaces the old one, and ``false`` drops it."""
     merged = dict(base)
+    if changes.get("name", base.get("name")) != base.get("name"):
+        merged.pop("revision", None)  # It was the old encoder's.
     for key, new in changes.items():
         old = base.get(key)
         if isinstance(old, dict) and new is False:
@@ -55,13 +58,16 @@ def merge(base: Table, changes: Table) -> Table:
 
 
 def _same_kind(old: Table, new: Table) -> bool:
-    return "kind" not in new or new["kind"] == old.get("kind")
+    return "kind" not in new or "kind" not in old or new["kind"] == old["kind"]
 
 
-def nest(key: str, value: object) -> Table:
-    """Turn ``"a.b"`` and a value into ``{"a": {"b": value}}``."""
-    head, dot, rest = key.partition(".")
-    return {head.strip(): nest(rest, value) if dot else value}
+def nest(*layers: Mapping[str, object]) -> Table:
+    """Turn ``{"a.b": value}`` into ``{"a": {"b": value}}``. Later layers overrule earlier ones."""
+    table: Table = {}
+    for key, value in (item for layer in layers for item in layer.items()):
+        head, dot, rest = key.partition(".")
+        table = merge(table, {head.strip(): nest({rest: value}) if dot else value})
+    return table
 
 
 def flatten(table: Table, prefix: str = "") -> Table:
