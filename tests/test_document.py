@@ -32,8 +32,16 @@ def test_a_relation_is_written_with_a_connective_and_pdtb_spelling():
     ]
 
 
+def test_a_relation_may_give_one_sense_as_a_string():
+    record = {
+        "text": "Rain fell",
+        "relations": [RELATION | {"senses": ["list"], "sense": "result"}],
+    }
+    assert Document.from_dict(record).relations[0].senses == ["Contingency.Cause.Result"]
+
+
 def test_json_is_one_line_that_does_nothing_to_a_terminal():
-    text = "a\u2028b\x85c\x9b31m\x1b[0m\r\n🙂"
+    text = "a\u2028b\x85c\x9b31m\x1b[0m\r\n🙂\ud83d"
     line = Document(text=text).to_json()
     assert line.isprintable()
     assert json.loads(line)["text"] == text

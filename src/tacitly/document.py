@@ -83,6 +83,16 @@ class Relation(_Record):
     split: str | None = _optional()
     """Overrules the document's split, in corpora that are split by relation."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_one_sense(cls, record: Any) -> Any:
+        """People write ``sense`` as Python reads it; kept as a stray field, it would be ignored."""
+        if isinstance(record, dict) and isinstance(record.get("sense"), str):
+            record = dict(record)
+            sense = record.pop("sense")
+            record["senses"] = [sense] if sense else record.get("senses", [])
+        return record
+
     @property
     def sense(self) -> str | None:
         """The predicted sense, or the first gold one."""
@@ -152,8 +162,9 @@ class Document(_Record):
         return self
 
 
-# JSON allows these raw, but terminals obey them and some readers end a line at them.
-_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
+# Terminals obey the first of these, some readers end a line at the next, and UTF-8 lacks the last.
+_UNSAFE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
 
 
 def span_fault(span: Span, length: int) -> str | None:

@@ -34,16 +34,17 @@ def _cached(
 
 
 def _download(name: str, revision: str | None, files: Sequence[str]) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import is_offline_mode, snapshot_download
 
-    logger.info("Downloading %s from the Hugging Face Hub. This is needed only once.", name)
+    if not is_offline_mode():
+        logger.info("Downloading %s from the Hugging Face Hub. This is needed only once.", name)
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=list(files)))
     except Exception as error:  # The client passes on its HTTP library's errors as well as its own.
         cause = str(error).strip().partition("\n")[0].partition(". ")[0] or type(error).__name__
         raise TacitlyError(
-            f"{name}: this is no folder here, and downloading it from the Hugging Face Hub failed "
-            f"({cause}). Check the name, the connection (HTTPS_PROXY, HF_ENDPOINT, "
-            "HF_HUB_OFFLINE) and the free disk space, then run again. On a machine without "
-            "internet, copy ~/.cache/huggingface from one that has run the same command."
+            f"{name}: downloading it from the Hugging Face Hub failed ({cause}). Check the "
+            "connection (HTTPS_PROXY, HF_ENDPOINT, HF_HUB_OFFLINE), the free disk space and, if "
+            "you typed it, the name; then run again. On a machine without internet, copy "
+            "~/.cache/huggingface from one that has run the same command."
         ) from error

@@ -109,7 +109,7 @@ def test_disrpt_reads_back_in_text_order(tricky, tmp_path, caplog):
     ]
     assert [each.senses for each in document.relations] == [row[3] for row in summary(tricky[0])]
     assert "START" not in path.read_text()
-    assert path.read_text().splitlines()[3].split("\t")[3::11] == ["The pier <*> creaked", "causal"]
+    assert path.read_text().splitlines()[2].split("\t")[3::11] == ["The pier <*> creaked", "causal"]
     assert "connectives (4); Arg2 coming before Arg1 (1)" in caplog.text
 
 

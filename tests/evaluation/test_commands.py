@@ -141,3 +141,9 @@ def test_scoring_a_file_needs_no_torch(gold, said):
     )
     output = subprocess.check_output([sys.executable, "-c", script, gold, said], text=True)
     assert output.split() == ["0.5", "False"]
+
+
+def test_a_column_that_looks_like_the_predictions_is_pointed_out(run, tmp_path):
+    (path := tmp_path / "a.csv").write_text("arg1,arg2,sense,predicted\nA.,B.,reason,contrast\n")
+    outcome = run("evaluate", "--corpus", path, "--predictions", path)
+    assert "`sense` was scored, not 'predicted'" in outcome.err

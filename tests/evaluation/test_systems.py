@@ -105,7 +105,7 @@ def test_stray_predictions_are_reported():
     [
         ([Document(id="a", text="Boat 0 or so.")], "'a' has another text.*at character 8"),
         (SPLIT.documents[1:], r"no document belongs to the part 'test'.*1 belong to other"),
-        ([], "no document belongs"),
+        ([], "it is empty"),
     ],
 )
 def test_predictions_for_something_else_are_refused(predictions, message):

@@ -75,7 +75,7 @@ def test_a_hub_id_is_downloaded_once_and_a_failure_says_what_to_do(folder, monke
         return str(folder)
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
-    with pytest.raises(TacitlyError, match=r"someone/model.*no route.*Check the name, the conn"):
+    with pytest.raises(TacitlyError, match=r"someone/model.*no route.*Check the connection"):
         tacitly.load("someone/model")
     online = True
     assert [tacitly.load("someone/model").name for _ in range(2)] == ["someone/model"] * 2

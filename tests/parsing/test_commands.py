@@ -47,7 +47,7 @@ def test_the_terminal_view_prints_each_sentence_once_and_obeys_none(command, tmp
         r"[bold]It[/] was \x1b[2Jdark :fog:.",
     ]
     assert all(line.startswith("    ↓ ") and line.endswith("%") for line in lines[2:7:2])
-    assert lines[-1].startswith("3 relations: ")
+    assert lines[-2].startswith("3 relations: ")
 
 
 def test_a_terminal_without_unicode_gets_escapes(command, tmp_path, monkeypatch):
@@ -62,6 +62,11 @@ def test_the_outputs_name_chooses_csv(command, tmp_path):
     command("parse", write(tmp_path / "a.txt", TEXT), "--output", tmp_path / "out.csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig"))))
     assert [row["arg2"] for row in rows] == ["Fog covered the bay.", "Night fell."]
+
+
+def test_an_output_named_like_a_format_that_is_not_written_is_refused(command, tmp_path):
+    outcome = command("parse", write(tmp_path / "a.txt", TEXT), "--output", tmp_path / "out.xlsx")
+    assert "writes no .xlsx files" in outcome.err and not (tmp_path / "out.xlsx").exists()
 
 
 def test_classify_labels_a_table_in_order(command, tiny_model, tmp_path):

@@ -48,6 +48,16 @@ def test_each_sense_trains_once_with_its_own_connective():
     ]
 
 
+def test_a_connective_that_usually_means_another_class_is_not_suggested():
+    said = [("Conjunction", "and")] * 3 + [("Conjunction", "also"), ("Conjunction", "but")]
+    said += [("Contrast", "but")] * 2
+    labels, _ = examples_of(*(implicit(s, connective=Connective(text=text)) for s, text in said))
+    assert labels.insertable == {
+        "Comparison.Contrast": ("but",),
+        "Expansion.Conjunction": ("and", "also"),
+    }
+
+
 def test_a_coarse_sense_accepts_every_sense_below_it():
     labels, examples = examples_of(*map(implicit, ["Reason", "Result", "Contingency", "Contrast"]))
     assert len(labels.implicit) == 3

@@ -103,9 +103,7 @@ def convert(
     from tacitly.corpora.reading import locate
 
     refuse_overwriting(output, locate(source)[1:])
-    by_suffix = {".csv": Target.csv, ".rels": Target.disrpt}
-    target = output_format or by_suffix.get(output.suffix.lower() if output else "", Target.jsonl)
-    write_documents(_select(read_corpus(source), split, labels), output, format=target.value)
+    write_documents(_select(read_corpus(source), split, labels), output, format=output_format)
 
 
 def _select(corpus: "Corpus", split: str | None, labels: str | None) -> list["Document"]:

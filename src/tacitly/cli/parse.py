@@ -37,4 +37,5 @@ def parse(
     texts = results.started(read_texts(inputs, encoding=encoding))
     parser = load(model, device=device)
     documents = parser.pipe(texts, paragraphs=paragraphs, cross_paragraphs=cross_paragraphs)
-    results.emit(documents, format, output)
+    footnote = "Not shown: lone sentences, and pairs that a connective like “however” joins."
+    results.emit(documents, format, output, footnote=footnote)

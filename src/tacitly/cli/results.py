@@ -31,7 +31,7 @@ FormatOption = Annotated[
     Format | None,
     typer.Option(
         "--format",
-        help="By default: table on a terminal, csv for an output named *.csv, or else jsonl.",
+        help="By default: table on a terminal, csv for *.csv, disrpt for *.rels, else jsonl.",
     ),
 ]
 OutputOption = Annotated[
@@ -50,26 +50,30 @@ def started(documents: Iterator["Document"]) -> Iterator["Document"]:
     return chain(list(islice(documents, 1)), documents)
 
 
-def emit(documents: Iterable["Document"], format: Format | None, output: Path | None) -> None:
-    """Write documents as they come, and print their warnings."""
+def emit(
+    documents: Iterable["Document"],
+    format: Format | None,
+    output: Path | None,
+    *,
+    footnote: str = "",
+) -> None:
+    """Write documents as they come, and print their warnings. Only a table has the footnote."""
     from rich.console import Console
 
     from tacitly.corpora import write_documents
     from tacitly.files import replacing
     from tacitly.views.terminal import show_documents
 
-    if format is None and output is None:
-        format = Format.table if sys.stdout.isatty() else Format.jsonl
-    elif format is None and output:
-        format = Format.csv if output.suffix.lower() == ".csv" else Format.jsonl
+    if format is None and output is None and sys.stdout.isatty():
+        format = Format.table
     documents = _warning(documents)
     if format != Format.table:
-        write_documents(documents, output, format=str(format))
+        write_documents(documents, output, format=format)
     elif output is None:
-        show_documents(documents, Console())
+        show_documents(documents, Console(), footnote)
     else:
         with replacing(output) as scratch, scratch.open("w", encoding="utf-8") as stream:
-            show_documents(documents, Console(file=stream, width=100))
+            show_documents(documents, Console(file=stream, width=100), footnote)
 
 
 def _warning(documents: Iterable["Document"]) -> Iterator["Document"]:

@@ -81,8 +81,11 @@ class Corpus:
 def merge_rows(rows: Iterable[Relation]) -> list[Relation]:
     """Join rows that agree in type, arguments and connective span into one with all senses."""
     merged: dict[object, Relation] = {}
-    for row in rows:
-        key = (row.type, tuple(row.arg1), tuple(row.arg2), tuple(row.connective.spans), row.split)
+    for index, row in enumerate(rows):
+        # Two connectives of which nothing is known cannot be said to agree.
+        unknown = row.type == "Explicit" and not (row.connective.spans or row.connective.text)
+        connective = index if unknown else tuple(row.connective.spans)
+        key = (row.type, tuple(row.arg1), tuple(row.arg2), connective, row.split)
         merged[key] = _with_senses_of(merged[key], row) if key in merged else row
     return list(merged.values())
 

@@ -13,10 +13,13 @@ def detect(path: Path) -> tuple[str, Path]:
     """The kind of the corpus at ``path``, and what to hand to its reader."""
     if not path.is_dir():
         return kind_of(path) or "table", path
-    if gdtb.gold_folder(path):  # A GUM checkout holds other formats too.
+    # A GUM checkout holds other formats too, which do not count as other corpora.
+    gold = gdtb.gold_folder(path)
+    checkout = next((each for each in path.iterdir() if gold == each / gdtb.GOLD), None)
+    if gold and not checkout:
         return "gdtb", path
-    files: dict[str, list[Path]] = {}
-    for file in walk(path):
+    files: dict[str, list[Path]] = {"gdtb": []} if gold else {}
+    for file in (each for each in walk(path) if checkout not in each.parents):
         if kind := kind_of(file) or ("table" if file.suffix.lower() in _TABLES else None):
             files.setdefault(kind, []).append(file)
     published = [kind for kind in files if kind not in ("jsonl", "table")]

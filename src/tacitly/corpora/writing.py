@@ -19,16 +19,30 @@ WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
     "disrpt": disrpt_writer.write,
     "pdtb3": pdtb3_writer.write,
 }
+_NOT_WRITTEN = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".tsv",
+    ".parquet",
+    ".html",
+    ".docx",
+    ".pdf",
+    ".gz",
+    ".zip",
+)
 
 
 def write_documents(
-    documents: Iterable[Document], output: str | Path | None = None, *, format: str = "jsonl"
+    documents: Iterable[Document], output: str | Path | None = None, *, format: str | None = None
 ) -> None:
     """Write documents as they come, to ``output`` or else to standard output.
 
     ``output`` appears whole or not at all. For ``pdtb3`` it is a new folder, with ``gold/`` and
-    ``raw/``. What a format cannot hold is reported to the logger ``tacitly``.
+    ``raw/``. The default format follows from its name, and is otherwise JSON Lines.
+    What a format cannot hold is reported to the logger ``tacitly``.
     """
+    format = format or format_for(output)
     if format not in WRITERS:
         raise TacitlyError(f"unknown format {format!r}. {suggest(format, WRITERS)}")
     if output is None:
@@ -43,6 +57,17 @@ def write_documents(
             scratch.open("w", encoding="utf-8", newline="") as stream,
         ):
             WRITERS[format](documents, stream)
+
+
+def format_for(output: str | Path | None) -> str:
+    """The format that a file's name promises."""
+    suffix = Path(output or "").suffix.lower()
+    if suffix in _NOT_WRITTEN:
+        raise TacitlyError(
+            f"{output}: Tacitly writes no {suffix} files. Name it *.csv, which spreadsheets open, "
+            "or *.jsonl."
+        )
+    return {".csv": "csv", ".rels": "disrpt"}.get(suffix, "jsonl")
 
 
 def _use_utf8(stream: TextIO) -> None:

@@ -125,7 +125,8 @@ class Benchmark:
         """Find the gold document of each predicted one. A file is named by its path."""
         if isinstance(predictions, str | Path):
             name, predictions = str(predictions), read_predictions(predictions, self._texts())
-        documents = list(predictions)
+        if not (documents := list(predictions)):
+            raise TacitlyError(f"{name}: it is empty. Give a system's output for this corpus.")
         try:
             relations, outcomes = align_documents(documents, self.gold, self.corpus.documents)
         except TacitlyError as error:
@@ -140,6 +141,12 @@ class Benchmark:
         run.warn(outcomes["absent"], "gold documents that it lacks")
         run.warn(outcomes["other_part"], "documents of other parts, ignored")
         run.warn(outcomes["unknown"], "documents that the corpus lacks, ignored")
+        fields = {field for document in documents for field in document.model_extra or ()}
+        if decoys := sorted(field for field in fields if field.lower().startswith("pred")):
+            run.warnings.append(
+                f"{name}: `sense` was scored, not {decoys[0]!r}. If that holds the predictions, "
+                "name it `sense` and remove the gold."
+            )
         several = sum(len(relation.senses) > 1 for row in relations for relation in row)
         run.warn(several, "predictions with several senses, of which the first is scored")
         return run
@@ -153,7 +160,7 @@ class Benchmark:
             kept = [pair for pair in zip(mapped, found, strict=True) if pair[0] is not None]
             documents.append(document.model_copy(update={"relations": [each for each, _ in kept]}))
             answers.append([answer for _, answer in kept])
-        run.warn(unused, "predictions that answer no gold relation of this part, ignored")
+        run.warn(unused, "predictions that repeat another or answer no gold relation, ignored")
         return list(cases_of(documents, answers))
 
     def _texts(self) -> Sequence[Document]:

@@ -49,9 +49,13 @@ class Bootstrap:
         draws, value = self._draw(difference), difference.value
         if not draws.size:
             return None
+        moves = np.abs(draws - value)
         # Ties count as extreme, so identical systems get p = 1.
-        extreme = np.count_nonzero(np.abs(draws - value) >= abs(value) - _ROUNDING)
-        return Difference(value, *_middle(draws), p=float((extreme + 1) / (draws.size + 1)))
+        extreme = np.count_nonzero(moves >= abs(value) - _ROUNDING)
+        # The interval comes from the same moves, so that it holds 0 when p is above 0.05.
+        reach = float(np.percentile(moves, 95))
+        p = float((extreme + 1) / (draws.size + 1))
+        return Difference(value, value - reach, value + reach, p)
 
     def _draw(self, measure: Measure) -> Array:
         if (documents := len(measure.counts)) < 2:

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tacitly.document import Document, Relation
@@ -54,13 +54,26 @@ def collect_labels(
         implicit=leaves(senses["Implicit"]),
         explicit=leaves(senses["Explicit"]) if tasks.explicit else (),
         connective=tuple(common) if tasks.connective else (),
-        insertable={sense: _usual(counts) for sense, counts in sorted(inserted.items())},
+        insertable=_insertable(inserted),
     )
 
 
-def _usual(counts: Counter[str]) -> tuple[str, ...]:
-    """Commonest first, without those under 3% that are more likely slips than choices."""
-    return tuple(text for text, count in counts.most_common() if count >= 0.03 * counts.total())
+def _insertable(inserted: Mapping[str, Counter[str]]) -> dict[str, tuple[str, ...]]:
+    """Each sense's commonest connective, then the others that are neither rare nor misleading."""
+    classes: dict[str, Counter[str]] = defaultdict(Counter)
+    for sense, counts in inserted.items():
+        for text, count in counts.items():
+            classes[text][truncate(sense, 1)] += count
+    return {
+        sense: tuple(
+            text
+            for rank, (text, count) in enumerate(counts.most_common())
+            if rank == 0
+            # "But" is sometimes inserted for a Conjunction, but readers take it for a Comparison.
+            or (count >= 0.03 * counts.total() and classes[text].most_common(1)[0][0] in sense)
+        )
+        for sense, counts in sorted(inserted.items())
+    }
 
 
 def make_examples(

@@ -68,7 +68,7 @@ def read_recipe(
 
 def check_recipe(table: Table, place: object) -> Recipe:
     """Validate a recipe that extends no other, and fill in its defaults."""
-    advice = "Set it in the recipe or with --set KEY=VALUE; see docs/training.md."
+    advice = "Set it in the recipe or with --set KEY=VALUE; the manual's training page lists them."
     try:
         recipe = Recipe.model_validate(table)
     except ValidationError as error:

@@ -20,7 +20,7 @@ _COLOURS = {
 _WIDEST = 100
 
 
-def show_documents(documents: Iterable[Document], console: Console) -> None:
+def show_documents(documents: Iterable[Document], console: Console, footnote: str = "") -> None:
     """Print each document as it comes, then a count of the relations by class."""
     classes: Counter[str] = Counter()
     for document in documents:
@@ -33,12 +33,14 @@ def show_documents(documents: Iterable[Document], console: Console) -> None:
         )
         heading = f"{total:,} relation{'s' * (total > 1)}: "
         console.print(Text(heading, "bold") + Text(", ").join(counts))
+    if footnote:
+        console.print(Text(footnote, "dim"))
 
 
 def _lines(document: Document) -> Iterator[RenderableType]:
     yield Rule(Text(_plain(str(document.id)), "bold"), align="left", style="dim")
     if not document.relations:
-        yield Text("No relations found.", "dim")
+        yield Text("No implicit relations found.", "dim")
     previous: Span | None = None
     for relation in document.relations:
         # In a run of neighbours, one relation's Arg2 is the next one's Arg1: print it once.

@@ -1,7 +1,7 @@
 """Writing ``.rels`` files in the layout of DISRPT 2025."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, TextIO
 
 from tacitly.corpora.treebanks.disrpt_labels import label_of
@@ -19,27 +19,27 @@ class _Cells(NamedTuple):
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
-    """Write a row for each sense of each relation, as GUM does."""
+    """Write a row for each relation. With several senses, ``dir`` and ``label`` are the first's."""
     losses = Losses("disrpt")
     stream.write("\t".join(COLUMNS) + "\n")
     for name, document in named(documents, losses):
         segmented, tokens = segment(document), Tokens.of(document)
         for relation in document.relations:
-            for row in _rows(segmented, relation, tokens, losses):
+            if row := _row(segmented, relation, tokens, losses):
                 stream.write("\t".join([name, *row]) + "\n")
     losses.report()
 
 
-def _rows(
+def _row(
     document: Document, relation: Relation, tokens: Tokens, losses: Losses
-) -> Iterator[list[str]]:
+) -> list[str] | None:
     if relation.type in ("EntRel", "NoRel"):
         losses.add(f"{relation.type} relations")
-        return
+        return None
     units = sorted([relation.arg1, relation.arg2])
     if not all(map(tokens.within, units)):
         losses.add("relations with an argument of no tokens")
-        return
+        return None
     losses.add_extras(relation)
     losses.add("connectives", bool(relation.connective.text or relation.connective.spans))
     losses.add("Arg2 coming before Arg1", units[0] != relation.arg1)
@@ -49,10 +49,10 @@ def _rows(
     around = [_cells(document, tokens, _sentences(document, unit)) for unit in units]
     shared = [cell for pair in zip(first, second, strict=True) for cell in pair]
     shared += [each.numbers for each in around] + [each.words for each in around]
-    for sense in ["Hypophora"] if relation.type == "Hypophora" else relation.senses or ["_"]:
-        direction = "1>2" if ".Arg1-as-" in sense else "1<2"
-        label = "_" if sense == "_" else label_of(sense)
-        yield [*shared, direction, relation.type.lower(), sense.lower(), label]
+    senses = ["Hypophora"] if relation.type == "Hypophora" else relation.senses or ["_"]
+    direction = "1>2" if ".Arg1-as-" in senses[0] else "1<2"
+    label = "_" if senses == ["_"] else label_of(senses[0])
+    return [*shared, direction, relation.type.lower(), ";".join(senses).lower(), label]
 
 
 def _sentences(document: Document, span: Span) -> Span:

@@ -20,6 +20,7 @@ from tacitly.document import SENSELESS_TYPES, Document, Relation
 from tacitly.errors import TacitlyError
 
 _LEVELS = ("rst", "gdtb", "pdtb", "gold")
+GOLD = "/".join(_LEVELS)
 
 
 def read(path: Path) -> Corpus:

@@ -65,7 +65,9 @@ def _json_relations(source: Source) -> Iterator[Document]:
 
 def _table_relations(source: Source) -> list[Document]:
     """All at once, so that a bad last row is reported before any work is done."""
-    sheet = _read_sheet(source, ARGUMENTS, "For running text, use `tacitly parse`.")
+    sheet = _read_sheet(
+        source, ARGUMENTS, "Each row needs both arguments; running text goes to `tacitly parse`."
+    )
     placed = place_rows(sheet_rows(sheet), sheet.notes)
     documents = [_warned(document, sheet.warnings) for document, _ in placed]
     _report(sheet.notes)
