@@ -99,7 +99,7 @@ class FrozenEmbedder(Embedder):
         found = self._store.get(wanted) if self._store else {}
         missing = [reading for key, reading in wanted.items() if key not in found]
         found |= {_key(reading): vectors for reading, vectors in self.compute(missing)}
-        return torch.cat([found[_key(reading)].float() for reading in readings]).to(self.device)
+        return torch.cat([found[_key(reading)] for reading in readings]).to(self.device).float()
 
 
 def _key(reading: Reading) -> str:

@@ -32,3 +32,11 @@ class EmbedderStack(Embedder):
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         return torch.cat([part(passages) for part in self.parts.values()], dim=-1)
+
+    def through(self, layer: nn.Linear, passages: Sequence[Passage]) -> Tensor:
+        """``layer(self(passages))``, without the cost of gradients for frozen vectors."""
+        weights = layer.weight.split([part.width for part in self.parts.values()], dim=1)
+        total: Tensor = layer.bias
+        for part, weight in zip(self.parts.values(), weights, strict=True):
+            total = torch.addmm(total, part(passages), weight.T)
+        return total

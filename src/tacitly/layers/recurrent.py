@@ -1,8 +1,10 @@
 """An LSTM over sequences laid end to end."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence
+from torch.nn.utils.rnn import pack_sequence, pad_sequence
 
 from tacitly.layers.segments import Segments
 
@@ -17,8 +19,37 @@ class SegmentLSTM(nn.Module):
 
     def forward(self, items: Tensor, segments: Segments) -> tuple[Tensor, Tensor]:
         """Return every item's state, and each segment's last state in either direction."""
+        rows = list(torch.arange(len(items), device=items.device).split(segments.lengths))
+        if items.is_cpu and torch.is_grad_enabled():
+            return self._padded(items, rows)
         # Packing row numbers, not rows, spares a padded copy of the input.
-        rows = torch.arange(len(items), device=items.device).split(segments.lengths)
-        order = pack_sequence(list(rows), enforce_sorted=False)
+        order = pack_sequence(rows, enforce_sorted=False)
         states, (last, _) = self.lstm(order._replace(data=items.index_select(0, order.data)))
         return states.data.index_select(0, order.data.argsort()), torch.cat(last.unbind(), dim=-1)
+
+    def _padded(self, items: Tensor, rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        """The same, for training on a CPU, where packed gradients take quadratic time."""
+        states, lasts = [], []
+        for backward, weights in enumerate(self.lstm.all_weights):
+            ordered = [each.flip(0) for each in rows] if backward else rows
+            states.append(self._one_way(items, ordered, weights))
+            lasts.append(states[-1][torch.stack([each[-1] for each in ordered])])
+        return torch.cat(states, dim=-1), torch.cat(lasts, dim=-1)
+
+    def _one_way(self, items: Tensor, rows: Sequence[Tensor], weights: Sequence[Tensor]) -> Tensor:
+        groups: list[list[Tensor]] = []
+        for each in sorted(rows, key=len, reverse=True):
+            if not groups or 2 * len(each) < len(groups[-1][0]):  # At most half is padding.
+                groups.append([])
+            groups[-1].append(each)
+        # Padding comes last in its sequence, so it may hold anything, and last when sorted.
+        grids = [pad_sequence(group, padding_value=len(items)) for group in groups]
+        order = torch.cat([grid.flatten() for grid in grids])
+        inputs = items.index_select(0, order % len(items)).split([grid.numel() for grid in grids])
+        outputs = []
+        for flat, grid in zip(inputs, grids, strict=True):
+            start = [flat.new_zeros(1, grid.size(1), self.lstm.hidden_size)] * 2
+            padded = flat.view(*grid.shape, -1)
+            states, _, _ = torch.lstm(padded, start, list(weights), True, 1, 0, True, False, False)
+            outputs.append(states.flatten(0, 1))
+        return torch.cat(outputs).index_select(0, order.argsort()[: len(items)])

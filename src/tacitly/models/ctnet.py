@@ -69,7 +69,7 @@ class CTNet(Network):
         )
 
     def forward(self, passages: Sequence[Passage]) -> dict[str, Tensor]:
-        tokens = self.dropout(self.reduce(self.embedders(passages)))  # Equation 1
+        tokens = self.dropout(self.embedders.through(self.reduce, passages))  # Equation 1
         lengths = [len(node.tokens) for passage in passages for node in passage.nodes]
         nodes = Segments(lengths, device=tokens.device)
         ends = accumulate(len(passage.nodes) for passage in passages)

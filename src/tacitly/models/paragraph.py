@@ -5,13 +5,13 @@ Each maps the token vectors of some passages to one vector for each node.
 
 from collections.abc import Sequence
 from itertools import accumulate, combinations
-from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 
+from tacitly.files import digest
 from tacitly.graph.association import associate
-from tacitly.graph.coreference import Linker
+from tacitly.graph.coreference import BuiltInLinker, Linker
 from tacitly.layers.cross_grained import CrossGrainedEncoder
 from tacitly.layers.recurrent import SegmentLSTM
 from tacitly.layers.segments import Segments
@@ -19,6 +19,9 @@ from tacitly.passages.passage import Passage, count_tokens
 
 Edges = list[list[tuple[int, int]]]
 """For each type of edge, the pairs of nodes that it joins."""
+
+# Training meets the same passages in every epoch, and an experiment in every run.
+_TRAINED_ON: dict[tuple[str, str], list[tuple[int, int]]] = {}
 
 
 class GraphEncoder(nn.Module):
@@ -30,8 +33,6 @@ class GraphEncoder(nn.Module):
         self.edge_types = edge_types
         n_edge_types = 1 if edge_types is None else len(edge_types)
         self.updating = CrossGrainedEncoder(width=width, rounds=rounds, n_edge_types=n_edge_types)
-        # Training meets the same passages in every epoch.
-        self._known: WeakKeyDictionary[Passage, Edges] = WeakKeyDictionary()
 
     def forward(
         self, tokens: Tensor, nodes: Segments, passages: Sequence[Passage], linker: Linker | None
@@ -51,10 +52,17 @@ class GraphEncoder(nn.Module):
     def _edges(self, passage: Passage, linker: Linker | None) -> Edges:
         if self.edge_types is None:
             return [list(combinations(range(len(passage.nodes)), 2))]
-        if passage not in self._known:
-            graph = associate(passage, edge_types=self.edge_types, linker=linker)
-            self._known[passage] = [sorted(graph[name]) for name in self.edge_types]
-        return self._known[passage]
+        text = digest(ascii((passage.nodes, passage.document.paragraphs))) if self.training else ""
+        edges = []
+        for name in self.edge_types:
+            # Another linker may read more than the nodes.
+            reusable = self.training and (name != "coreference" or type(linker) is BuiltInLinker)
+            known = _TRAINED_ON if reusable else {}
+            if (name, text) not in known:
+                graph = associate(passage, edge_types=[name], linker=linker)
+                known[name, text] = sorted(graph[name])
+            edges.append(known[name, text])
+        return edges
 
 
 class FlatEncoder(nn.Module):

@@ -1,6 +1,7 @@
 """Run a network with PyTorch."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import torch
 from torch import nn
@@ -30,7 +31,17 @@ def score(network: nn.Module, passages: Iterable[Passage]) -> Iterator[dict[str,
     for batch in batches(
         passages, size=lambda each: count_tokens(each.nodes), limit=_TOKENS_PER_BATCH
     ):
-        with torch.no_grad():
+        with torch.no_grad(), _without_onednn():
             logits = {task: each.float().cpu().numpy() for task, each in network(batch).items()}
         for row in range(len(batch)):
             yield {task: each[row] for task, each in logits.items()}
+
+
+@contextmanager
+def _without_onednn() -> Iterator[None]:
+    """It keeps a kernel for each shape of batch, and those stop freed memory from being reused."""
+    before, torch.backends.mkldnn.enabled = torch.backends.mkldnn.enabled, False
+    try:
+        yield
+    finally:
+        torch.backends.mkldnn.enabled = before
