@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import torch
@@ -52,7 +53,10 @@ class CharacterEmbedder(WordEmbedder):
         )
 
     def embed_distinct(self, words: Sequence[str]) -> Tensor:
-        vectors: Tensor = self.cnn(torch.tensor(list(map(self._spell, words)), device=self.device))
+        length, lowercase = self.settings.word_length, self.settings.lowercase
+        spelt = bytearray().join(_spell(word, length, lowercase) for word in words)
+        ids = torch.frombuffer(spelt, dtype=torch.uint8).view(len(words), length)
+        vectors: Tensor = self.cnn(ids.to(self.device, torch.long))
         return vectors
 
     def pretrain(self, sentences: Iterable[Sequence[str]], *, max_steps: int | None) -> bool:
@@ -73,7 +77,8 @@ class CharacterEmbedder(WordEmbedder):
         self.load_state_dict(load_file(path))
         return len(taken) < len(steps)
 
-    def _spell(self, word: str) -> list[int]:
-        length = self.settings.word_length
-        word = plain(word.lower() if self.settings.lowercase else word)[:length]
-        return [_IDS.get(character, 1) for character in word] + [0] * (length - len(word))
+
+@lru_cache(maxsize=20_000)
+def _spell(word: str, length: int, lowercase: bool) -> bytes:
+    word = plain(word.lower() if lowercase else word)[:length]
+    return bytes(_IDS.get(character, 1) for character in word).ljust(length, b"\0")

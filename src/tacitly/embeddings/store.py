@@ -24,6 +24,7 @@ class FeatureStore:
         self._database = sqlite3.connect(self.path, timeout=600, isolation_level=None)
         self._run("PRAGMA journal_mode = WAL")
         self._run("PRAGMA synchronous = NORMAL")
+        self._run("PRAGMA mmap_size = 2000000000")
         self._run("CREATE TABLE IF NOT EXISTS features (key TEXT PRIMARY KEY, vectors BLOB)")
 
     def __contains__(self, text: str) -> bool:

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tacitly.batching import alike
+
 
 class CharacterCNN(nn.Module):
     """Filters slide over the characters, and each keeps its highest ReLU response.
@@ -26,12 +28,19 @@ class CharacterCNN(nn.Module):
 
     def forward(self, words: Tensor) -> Tensor:
         """Map ``(n_words, n_characters)`` ids to ``(n_words, len(windows) * filters)``."""
+        lengths = (words != 0).sum(dim=1).tolist()
+        groups = alike(lengths, ratio=0.6)  # Most words are far shorter than the longest.
+        pooled = torch.cat([self._pool(words[rows, : lengths[rows[0]]]) for rows in groups])
+        order = torch.tensor([row for rows in groups for row in rows], device=words.device)
+        return pooled.index_select(0, order.argsort())
+
+    def _pool(self, words: Tensor) -> Tensor:
         lengths = (words != 0).sum(dim=1, keepdim=True)
-        embedded = self.characters(functional.pad(words, (0, max(self.windows))))
         pooled = []
         for window, convolution in zip(self.windows, self.convolutions, strict=True):
-            responses = convolution(embedded.unfold(1, window, 1).flatten(2)).relu()
+            padded = functional.pad(words, (0, max(0, window - words.size(1))))
+            responses = convolution(self.characters(padded).unfold(1, window, 1).flatten(2))
             starts = torch.arange(responses.size(1), device=words.device)
-            inside = starts <= (lengths - window).clamp(min=0)
-            pooled.append((responses * inside.unsqueeze(-1)).max(dim=1).values)
-        return torch.cat(pooled, dim=-1)
+            outside = starts > (lengths - window).clamp(min=0)
+            pooled.append(responses.masked_fill(outside.unsqueeze(-1), 0).max(dim=1).values)
+        return torch.cat(pooled, dim=-1).relu()

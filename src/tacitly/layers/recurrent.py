@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_sequence
 
+from tacitly.batching import alike
 from tacitly.layers.segments import Segments
 
 
@@ -37,13 +38,9 @@ class SegmentLSTM(nn.Module):
         return torch.cat(states, dim=-1), torch.cat(lasts, dim=-1)
 
     def _one_way(self, items: Tensor, rows: Sequence[Tensor], weights: Sequence[Tensor]) -> Tensor:
-        groups: list[list[Tensor]] = []
-        for each in sorted(rows, key=len, reverse=True):
-            if not groups or 2 * len(each) < len(groups[-1][0]):  # At most half is padding.
-                groups.append([])
-            groups[-1].append(each)
+        groups = alike(list(map(len, rows)), ratio=0.5)
         # Padding comes last in its sequence, so it may hold anything, and last when sorted.
-        grids = [pad_sequence(group, padding_value=len(items)) for group in groups]
+        grids = [pad_sequence([rows[i] for i in group], padding_value=len(items)) for group in groups]
         order = torch.cat([grid.flatten() for grid in grids])
         inputs = items.index_select(0, order % len(items)).split([grid.numel() for grid in grids])
         outputs = []
