@@ -98,8 +98,10 @@ class FrozenEmbedder(Embedder):
         wanted = {_key(reading): reading for reading in readings}
         found = self._store.get(wanted) if self._store else {}
         missing = [reading for key, reading in wanted.items() if key not in found]
-        found |= {_key(reading): vectors for reading, vectors in self.compute(missing)}
-        return torch.cat([found[_key(reading)] for reading in readings]).to(self.device).float()
+        # Fresh features must equal stored ones, and autocast refuses to join float16 tensors.
+        with torch.autocast(self.device.type, enabled=False):
+            found |= {_key(reading): vectors for reading, vectors in self.compute(missing)}
+            return torch.cat([found[_key(each)] for each in readings]).to(self.device).float()
 
 
 def _key(reading: Reading) -> str:
