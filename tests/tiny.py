@@ -13,7 +13,7 @@ WORDS = sorted({word for n in range(10) for word in story("s", n).text.replace("
 def encoder(folder):
     """A two-layer RoBERTa that reads 30 subwords at a time."""
     from tokenizers import ByteLevelBPETokenizer
-    from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
+    from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
     specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     pairs = ByteLevelBPETokenizer()
@@ -33,7 +33,7 @@ def encoder(folder):
         initializer_range=0.3,
     )
     torch.manual_seed(0)
-    RobertaModel(config).save_pretrained(folder)
+    RobertaForMaskedLM(config).save_pretrained(folder)
     return folder
 
 
@@ -78,6 +78,14 @@ def settings(recipe, files, **changes):
     local = {"name": str(files.encoder), "revision": None}
     small = {"training.batch_size": 8, "training.epochs": 2, "model.dropout": 0.0}
     small["training.precision"] = "float32"
+    if recipe == "pair":
+        return small | {"model.encoder": local} | _dotted(changes)
+    if recipe.startswith("default"):
+        cues = [["Reason", "Fog"], ["Precedence", "Night"]]
+        small["model"] = {"window": 24, "overlap": 8, "cues": cues, "head_width": 24}
+        small["model.encoder"] = local | {"rank": 4, "frozen_layers": 0}
+        small["training.batch_size"] = 2
+        return small | _dotted(changes)
     if recipe == "grn-paper":
         small["model.words.path"] = str(files.glove)
     elif recipe.startswith("grn"):
@@ -93,7 +101,11 @@ def settings(recipe, files, **changes):
         small["model"] = {"lstm_width": 12, "character_lstm_width": 8, "length": 12}
     else:
         small["model"] = {"width": 16, "rounds": 2, "local_width": 12, "head_width": 24}
-    return small | {key.replace("__", "."): value for key, value in changes.items()}
+    return small | _dotted(changes)
+
+
+def _dotted(changes):
+    return {key.replace("__", "."): value for key, value in changes.items()}
 
 
 def flags(chosen):

@@ -75,6 +75,8 @@ class Relation(_Record):
     probabilities: dict[str, Probability] | None = _optional()
     binary: dict[str, Probability] | None = _optional()
     """From a one-versus-rest model, each class's own classifier's probability of "yes"."""
+    cause_arg: Literal["arg1", "arg2"] | None = _optional()
+    """Which argument of a predicted causal relation is the cause."""
 
     sense_connectives: dict[Sense, str] | None = _optional()
     """For a sense that was given with a second connective, that connective."""
@@ -179,3 +181,13 @@ def span_fault(span: Span, length: int) -> str | None:
         if after[0] < before[1]:
             return f"{list(after)} starts before {list(before)} ends. List pieces in text order"
     return None
+
+
+def without(span: Span, holes: Span) -> Span:
+    """What is left of a span when some pieces are cut out."""
+    for hole_start, hole_end in holes:
+        halves = (
+            ((start, min(end, hole_start)), (max(start, hole_end), end)) for start, end in span
+        )
+        span = [(start, end) for pair in halves for start, end in pair if start < end]
+    return span

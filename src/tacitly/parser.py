@@ -1,23 +1,27 @@
 """From text to relations."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from tacitly.batching import batches
 from tacitly.corpora.pairs import pair_document
-from tacitly.document import SENSELESS_TYPES, Document, Relation
+from tacitly.document import RELATION_TYPES, SENSELESS_TYPES, Document, Relation, RelationType
 from tacitly.errors import TacitlyError, suggest
-from tacitly.evaluation.protocol import Context, Protocol
+from tacitly.evaluation.protocol import Context, Protocol, least
 from tacitly.graph.coreference import Linker
 from tacitly.models.locating import DEFAULT, locate
-from tacitly.passages.decoding import Decoder, Logits
+from tacitly.passages.decoding import Logits
+from tacitly.passages.filters import Filter
+from tacitly.passages.finding import Structure
 from tacitly.passages.neighbours import neighbouring_pairs
 from tacitly.passages.passage import Passage
 from tacitly.text.segmentation import ParagraphMode, segment
 from tacitly.views.progress import progress_bar
 
 if TYPE_CHECKING:
+    from tacitly.models.joint import Joint
     from tacitly.models.model import Model
 
 Text = str | Document | dict[str, object]
@@ -25,6 +29,7 @@ Text = str | Document | dict[str, object]
 
 _CHARACTERS_PER_BATCH = 20_000
 _RELATIONS_WORTH_A_BAR = 100
+_WINDOWS_WORTH_A_BAR = 20
 
 
 def load(
@@ -60,18 +65,29 @@ class Parser:
     """
 
     def __init__(self, model: "Model", *, name: str) -> None:
-        config = model.config
         self.name = name
-        self.protocol: Protocol = config.protocol
+        self.protocol: Protocol = model.config.protocol
         """The split and label set that the model was trained under."""
         self._model = model
         self._network = model.members[0]
-        self._decoder = Decoder(config.labels, config.one_versus_rest, config.temperature)
+        self._decoder = model.config.decoder()
+        self._structure = model.config.structure
 
     @property
     def context(self) -> Context:
         """The most that the model reads beside the arguments."""
-        return "preceding" if self._network.context and self.protocol.context != "none" else "none"
+        return least(self._network.reads, self.protocol.context)
+
+    @property
+    def types(self) -> tuple[RelationType, ...]:
+        """The types of relation that the model finds in raw text."""
+        found = self._structure.types if self._structure else ()
+        guessed = () if self._finds_neighbours else ("Implicit",)
+        return tuple(each for each in RELATION_TYPES if each in (*found, *guessed))
+
+    @property
+    def _finds_neighbours(self) -> bool:
+        return self._structure is not None and "neighbours" in self._structure.layers
 
     @property
     def linker(self) -> str | None:
@@ -79,10 +95,25 @@ class Parser:
         return self._network.linker.name if self._network.linker else None
 
     def __call__(
-        self, text: Text, *, paragraphs: ParagraphMode = "auto", cross_paragraphs: bool = False
+        self,
+        text: Text,
+        *,
+        paragraphs: ParagraphMode = "auto",
+        cross_paragraphs: bool = False,
+        types: Iterable[str] = (),
+        senses: Iterable[str] = (),
+        min_confidence: float = 0,
     ) -> Document:
         """Parse one text. The options are those of :meth:`pipe`."""
-        return next(self.pipe([text], paragraphs=paragraphs, cross_paragraphs=cross_paragraphs))
+        [document] = self.pipe(
+            [text],
+            paragraphs=paragraphs,
+            cross_paragraphs=cross_paragraphs,
+            types=types,
+            senses=senses,
+            min_confidence=min_confidence,
+        )
+        return document
 
     def pipe(
         self,
@@ -90,6 +121,9 @@ class Parser:
         *,
         paragraphs: ParagraphMode = "auto",
         cross_paragraphs: bool = False,
+        types: Iterable[str] = (),
+        senses: Iterable[str] = (),
+        min_confidence: float = 0,
     ) -> Iterator[Document]:
         """Parse many texts lazily, in batches and in order.
 
@@ -97,22 +131,18 @@ class Parser:
             texts: Strings, documents or records. Sentences and paragraphs that they bring are kept.
             paragraphs: What ends a paragraph: ``"blank-line"``, any ``"line"`` end, or whichever
                 suits the text (``"auto"``).
-            cross_paragraphs: Also relate a paragraph's last sentence to the next one's first.
+            cross_paragraphs: Also seek implicit relations from one paragraph to the next.
+            types: Keep only these, such as ``["Implicit"]``.
+            senses: Keep only these and those below them, such as ``["Cause", "Comparison"]``.
+            min_confidence: Keep only relations with at least this confidence.
         """
         if isinstance(texts, str | Document | dict):
             raise TacitlyError("pipe takes many texts. For one, call the parser: parser(text).")
-
-        def with_candidates(text: Text) -> Document:
-            document = segment(_document(text), paragraphs=paragraphs)
-            found = list(neighbouring_pairs(document, cross_paragraphs=cross_paragraphs))
-            changes: dict[str, object] = {"relations": found, "annotated": None}
-            if given := [each.to_dict() for each in document.relations if not each.probabilities]:
-                # Nothing that the user gave is lost; an earlier model's answers are replaced.
-                changes["given_relations"] = [*getattr(document, "given_relations", ()), *given]
-            return document.model_copy(update=changes)
-
-        share = self._model.config.implicit_share
-        return self._label(map(with_candidates, texts), "preceding", 1 if share is None else share)
+        keep, labels = Filter(types, senses, min_confidence), self._decoder.labels
+        keep.check(self.name, self.types, [*labels.implicit, *labels.explicit])
+        documents = (_cleared(segment(_document(each), paragraphs=paragraphs)) for each in texts)
+        batched = batches(documents, size=_cost, limit=_CHARACTERS_PER_BATCH)
+        return (keep(each) for batch in batched for each in self._parse(batch, cross_paragraphs))
 
     def classify(self, arg1: str, arg2: str, *, context: Sequence[str] | None = None) -> Relation:
         """Label the implicit relation between two arguments, after the sentences in ``context``.
@@ -123,36 +153,60 @@ class Parser:
         return document.relations[0]
 
     def label(
-        self, documents: Iterable[Document], *, context: Context = "preceding"
+        self, documents: Iterable[Document], *, context: Context = "all"
     ) -> Iterator[Document]:
         """Give a sense to each relation that documents bring, lazily and in order.
 
-        Senses that a relation already has move to its ``gold_senses`` field. With
-        ``context="none"`` the model reads only the arguments.
+        Senses that a relation already has move to its ``gold_senses`` field. ``context`` limits
+        what the model reads beside the arguments: ``"all"``, ``"preceding"`` or ``"none"``.
         """
         if context not in (choices := get_args(Context)):
             raise TacitlyError(f"unknown context {context!r}. {suggest(str(context), choices)}")
-        return self._label((segment(_document(each)) for each in documents), context, 1)
+        segmented = (segment(_document(each)) for each in documents)
+        batched = batches(segmented, size=_cost, limit=_CHARACTERS_PER_BATCH)
+        return (each for batch in batched for each in self._label(batch, context, exists=1))
+
+    def _parse(self, documents: list[Document], cross_paragraphs: bool) -> Iterable[Document]:
+        parsed: Iterable[Document] = documents
+        if not self._finds_neighbours:
+            pairs = (neighbouring_pairs(d, cross_paragraphs=cross_paragraphs) for d in documents)
+            asked = [_adding(*each) for each in zip(documents, pairs, strict=True)]
+            parsed = self._label(asked, "all", exists=self._model.config.implicit_share or 1)
+        if self._structure:
+            parsed = self._find(list(parsed), self._structure, cross_paragraphs)
+        return parsed
+
+    def _find(
+        self, documents: Sequence[Document], structure: Structure, cross_paragraphs: bool
+    ) -> Iterator[Document]:
+        from tacitly.runtimes.pytorch import find
+
+        network = cast("Joint", self._network)
+        unbroken: dict[str, object] = {"paragraphs": []} if cross_paragraphs else {}
+        cuts = [network.layout(each.model_copy(update=unbroken)).windows for each in documents]
+        answers = find(network, chain.from_iterable(cuts), structure.types)
+        for document, windows in zip(documents, cuts, strict=True):
+            relations = []
+            with progress_bar("Parsing", shown=len(windows) >= _WINDOWS_WORTH_A_BAR) as report:
+                for done, found in enumerate(islice(answers, len(windows)), 1):
+                    for (relation, _, chance), logits in found:
+                        exists = structure.calibrated(relation.type, chance)
+                        relations.append(self._decoder.label(relation, logits, exists=exists))
+                    report(done, len(windows))
+            yield _adding(document, relations)
 
     def _label(
-        self, documents: Iterable[Document], context: Context, exists: float
-    ) -> Iterator[Document]:
-        sentences = 0 if "none" in (context, self.context) else self._network.context
-        for batch in batches(documents, size=_cost, limit=_CHARACTERS_PER_BATCH):
-            yield from self._label_batch(batch, sentences, exists)
-
-    def _label_batch(
-        self, documents: Sequence[Document], sentences: int, exists: float
+        self, documents: Sequence[Document], context: Context, *, exists: float
     ) -> Iterator[Document]:
         from tacitly.runtimes.pytorch import score
 
-        longest = self._network.longest_node
+        network, context = self._network, least(context, self.context)
         cut: dict[int, set[object]] = {id(document): set() for document in documents}
 
         def passages() -> Iterator[Passage]:
             for document in documents:
-                for relation in filter(_needs_sense, document.relations):
-                    passage = Passage.of(document, relation, context=sentences, longest=longest)
+                relations = filter(_needs_sense, document.relations)
+                for passage in network.passages(document, relations, context):
                     cut[id(document)].update(node.span for node in passage.nodes if node.cut)
                     yield passage
 
@@ -162,7 +216,7 @@ class Parser:
             warnings = list(document.warnings)
             if count := len(cut[id(document)]):
                 warnings.append(
-                    f"{count} of the sentences or arguments ran past {longest:,} tokens, and the "
+                    f"{count} of the sentences or arguments ran past {network.limit}, and the "
                     "model read only that much of each."
                 )
             yield document.model_copy(update={"relations": relations, "warnings": warnings})
@@ -188,6 +242,24 @@ def _document(text: Text) -> Document:
     if not isinstance(text, str | dict):
         raise TacitlyError(f"cannot parse {text!r:.40}. Give a string, a document or a record.")
     return Document.from_dict({"text": text} if isinstance(text, str) else text)
+
+
+def _cleared(document: Document) -> Document:
+    """Nothing that the user gave is lost; an earlier model's answers are replaced."""
+    changes: dict[str, object] = {"relations": [], "annotated": None}
+    if given := [each.to_dict() for each in document.relations if not _is_predicted(each)]:
+        changes["given_relations"] = [*getattr(document, "given_relations", ()), *given]
+    return document.model_copy(update=changes)
+
+
+def _is_predicted(relation: Relation) -> bool:
+    return bool(relation.probabilities if _needs_sense(relation) else relation.confidence)
+
+
+def _adding(document: Document, relations: Iterable[Relation]) -> Document:
+    """With more relations, all in the order of their Arg2."""
+    both = sorted([*document.relations, *relations], key=lambda each: (each.arg2[0], each.arg1[0]))
+    return document.model_copy(update={"relations": both})
 
 
 def _cost(document: Document) -> int:

@@ -1,6 +1,7 @@
 """The sense hierarchies of PDTB 2 and PDTB 3. A sense is a path, as in ``Contingency.Cause``."""
 
 from collections import defaultdict
+from typing import Literal
 
 from tacitly.errors import TacitlyError, suggest
 
@@ -105,6 +106,14 @@ def canonical(label: str) -> str:
     if not hint.startswith("Did"):
         hint = f"Use a PDTB sense such as 'Contingency.Cause', or one of {', '.join(CLASSES)}."
     raise TacitlyError(f"unknown sense {label!r}. {hint}")
+
+
+def cause_of(sense: str) -> Literal["arg1", "arg2"] | None:
+    """Which argument is the cause, if the sense is causal and says so."""
+    leaf = sense.rpartition(".")[2].partition("+")[0]
+    if leaf in ("Reason", "Justification"):
+        return "arg2"
+    return "arg1" if leaf in ("Result", "NegResult") else None
 
 
 def truncate(sense: str, level: int) -> str:

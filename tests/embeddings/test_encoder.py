@@ -42,7 +42,7 @@ def test_a_text_longer_than_the_window_is_read_whole(files):
 
 
 def test_special_tokens_in_the_text_are_read_as_text(files):
-    ids, _ = build(files).pretrained.subwords("a <mask> b </s> <s> <pad> \ud83d")
+    ids, _ = build(files).pretrained.subwords.spell("a <mask> b </s> <s> <pad> \ud83d")
     assert min(ids) > 4
 
 

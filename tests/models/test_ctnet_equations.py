@@ -9,8 +9,7 @@ from torch import cat, sigmoid, stack, tanh
 
 from tacitly.graph.association import associate
 from tacitly.models.ctnet import CTNet, CTNetSettings
-from tacitly.training.examples import Example
-from tacitly.training.loop import multitask_loss
+from tacitly.training.courses import multitask_loss
 
 WIDTH = 6
 
@@ -131,6 +130,4 @@ def test_equation_6_weighs_each_task_on_the_examples_that_have_it():
         - 0.5 * explicit[2, 3].log()
         - 0.25 * connective[0, 0].log()
     )
-    close(
-        multitask_loss(logits, [Example(None, each, None) for each in targets], weights), expected
-    )
+    close(multitask_loss(logits, targets, weights), expected)

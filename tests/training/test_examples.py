@@ -1,9 +1,8 @@
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 
-from tacitly import Connective, Document, Passage, Relation
+from tacitly import Connective, Document, Network, Passage, Relation
 from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.passages.decoding import Decoder
 from tacitly.training.examples import Example, collect_labels, draw_epoch, make_examples
@@ -14,11 +13,17 @@ TEXT = "One. Two. Three. Four. Five. The crew, however, stayed aboard."
 SENTENCES = [(0, 4), (5, 9), (10, 16), (17, 22), (23, 28), (29, 62)]
 
 
+class Idle(Network):
+    forward = None
+
+
 def examples_of(*relations, labels="full", positive=None):
     documents = [Document(text=TEXT, sentences=SENTENCES, relations=list(relations))]
-    labels = collect_labels(documents, TASKS, LABEL_SETS["one-vs-rest" if positive else labels])
-    network = SimpleNamespace(longest_node=50)
-    return labels, make_examples(documents, labels, TASKS, network, context=4, positive=positive)
+    labels = collect_labels(
+        documents, TASKS, LABEL_SETS["one-vs-rest" if positive else labels], sees_signals=False
+    )
+    made = make_examples(documents, labels, TASKS, Idle(None, {}), context="all", positive=positive)
+    return labels, made
 
 
 def implicit(*senses, **fields):

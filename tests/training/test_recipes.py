@@ -18,7 +18,7 @@ def test_each_recipe_overfits_a_tiny_corpus(recipe, files, tiny_corpus, tmp_path
     for each in train:
         each.relations = [relation for relation in each.relations if relation.type != "EntRel"]
     corpus.documents = train + [each.model_copy(update={"split": "dev"}) for each in train]
-    schedule = {"epochs": 30, "patience": 30, "decay": 1.0, "batch_size": 10}
+    schedule = {"epochs": 30, "patience": 30, "decay": 1.0, "warmup": 0.0, "batch_size": 10}
     schedule |= {"downsample": False} if recipe.startswith("grn") else {"learning_rate": 0.01}
     settings = tiny.settings(recipe, files, training=schedule)
     parser = tacitly.load(tacitly.train(recipe, corpus, tmp_path, settings=settings))
@@ -53,7 +53,7 @@ def test_a_recipe_extends_another_and_settings_come_last(tmp_path):
     recipe = read_recipe(tmp_path / "mine.toml", {"model.rounds": 4})
     assert (recipe.model["width"], recipe.model["rounds"]) == (32, 4)
     assert list(recipe.model["embedders"]) == ["characters"]
-    assert dict(recipe.training.tasks) == {"implicit": 1, "explicit": 0.5, "connective": 0.5}
+    assert recipe.training.tasks.explicit == 0.5
 
 
 def test_another_encoder_does_not_inherit_the_revision():

@@ -129,7 +129,7 @@ def test_a_damaged_checkpoint_is_named(train):
         train()
 
 
-@pytest.mark.parametrize("recipe", ["ctnet", "ctnet-hlstm", "grn"])
+@pytest.mark.parametrize("recipe", ["ctnet", "ctnet-hlstm", "grn", "default", "pair"])
 def test_bfloat16_learns_as_float32_does(train, recipe):
     full, half = (
         curve(train(precision, recipe, training__precision=precision))[0]["loss"]

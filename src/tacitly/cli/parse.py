@@ -26,16 +26,34 @@ def parse(
     cross_paragraphs: Annotated[
         bool, typer.Option("--cross-paragraphs", help="Seek relations between paragraphs too.")
     ] = False,
+    type_: Annotated[
+        list[str] | None,
+        typer.Option("--type", metavar="NAME", help="Keep only such as Implicit. Repeatable."),
+    ] = None,
+    sense: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep only such as Cause or Comparison. Repeatable."),
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(metavar="0..1", help="Keep only relations at least this sure.")
+    ] = 0,
     encoding: results.EncodingOption = None,
     device: results.DeviceOption = None,
 ) -> None:
-    """Find the implicit relations between neighbouring sentences."""
+    """Find the relations in raw text: their types, arguments, connectives and senses."""
     from tacitly.corpora.userfiles.inputs import read_texts
     from tacitly.parser import load
 
     refuse_overwriting(output, inputs)
     texts = results.started(read_texts(inputs, encoding=encoding))
     parser = load(model, device=device)
-    documents = parser.pipe(texts, paragraphs=paragraphs, cross_paragraphs=cross_paragraphs)
+    documents = parser.pipe(
+        texts,
+        paragraphs=paragraphs,
+        cross_paragraphs=cross_paragraphs,
+        types=type_ or (),
+        senses=sense or (),
+        min_confidence=min_confidence,
+    )
     footnote = "Not shown: lone sentences, and pairs that a connective like “however” joins."
-    results.emit(documents, format, output, footnote=footnote)
+    results.emit(documents, format, output, footnote="" if "Explicit" in parser.types else footnote)

@@ -7,12 +7,11 @@ from typing import Literal
 import torch
 from pydantic import PositiveInt
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from tacitly.batching import batches
 from tacitly.document import Piece
 from tacitly.embeddings.embedder import FrozenEmbedder, Reading, average_rows
-from tacitly.embeddings.pretrained import PretrainedSettings, open_pretrained
+from tacitly.embeddings.pretrained import PretrainedSettings, open_frozen, pad
 from tacitly.passages.passage import Passage
 
 _SUBWORDS_PER_CALL = 1024
@@ -35,7 +34,7 @@ class EncoderEmbedder(FrozenEmbedder):
     def __init__(self, settings: EncoderSettings) -> None:
         super().__init__()
         self.together = settings.arguments_together
-        self.pretrained = open_pretrained(settings.name, settings.revision, settings.layer)
+        self.pretrained = open_frozen(settings.name, settings.revision, settings.layer)
         self.width = self.pretrained.model.config.hidden_size
 
     @property
@@ -48,7 +47,7 @@ class EncoderEmbedder(FrozenEmbedder):
 
     def compute(self, readings: Sequence[Reading]) -> Iterator[tuple[Reading, Tensor]]:
         split = [
-            (reading, *self.pretrained.subwords(" ".join(node.text for node in reading)))
+            (reading, *self.pretrained.subwords.spell(" ".join(node.text for node in reading)))
             for reading in readings
         ]
         split.sort(key=lambda item: len(item[1]))
@@ -58,7 +57,7 @@ class EncoderEmbedder(FrozenEmbedder):
                 yield reading, _pool(subwords, offsets, _token_offsets(reading))
 
     def _encode(self, texts: Sequence[list[int]]) -> list[Tensor]:
-        step = self.pretrained.window
+        step = self.pretrained.subwords.limit
         windows = [ids[at : at + step] for ids in texts for at in range(0, len(ids) or 1, step)]
         calls = batches(windows, size=len, limit=_SUBWORDS_PER_CALL)
         states = torch.cat([state for call in calls for state in self._call(call)])
@@ -66,13 +65,9 @@ class EncoderEmbedder(FrozenEmbedder):
 
     @torch.no_grad()
     def _call(self, windows: Sequence[list[int]]) -> list[Tensor]:
-        encoder = self.pretrained
-        rows = [torch.tensor([*encoder.opening, *ids, *encoder.closing]) for ids in windows]
-        ids = pad_sequence(rows, batch_first=True, padding_value=encoder.padding)
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        model = encoder.model.to(self.device)
-        output = model(input_ids=ids.to(self.device), attention_mask=mask.to(self.device))
-        states = output.last_hidden_state[:, len(encoder.opening) :].float().cpu()
+        subwords = self.pretrained.subwords
+        output = self.pretrained.model.to(self.device)(**pad(windows, subwords, self.device))
+        states = output.last_hidden_state[:, len(subwords.opening) :].float().cpu()
         return [state[: len(window)] for state, window in zip(states, windows, strict=True)]
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from tacitly.embeddings.embedder import WordEmbedder, average_rows
-from tacitly.embeddings.pretrained import PretrainedSettings, open_pretrained
+from tacitly.embeddings.pretrained import PretrainedSettings, open_frozen
 
 
 class EncoderInputSettings(PretrainedSettings):
@@ -22,11 +22,11 @@ class EncoderInputEmbedder(WordEmbedder):
 
     def __init__(self, settings: EncoderInputSettings) -> None:
         super().__init__()
-        self.pretrained = open_pretrained(settings.name, settings.revision, 1)
+        self.pretrained = open_frozen(settings.name, settings.revision, 1)
         self.width = self._table().size(1)
 
     def embed_distinct(self, words: Sequence[str]) -> Tensor:
-        subwords = [self.pretrained.subwords(word)[0] for word in words]
+        subwords = [self.pretrained.subwords.spell(word)[0] for word in words]
         return average_rows(self._table(), subwords).to(self.device)
 
     def _table(self) -> torch.Tensor:

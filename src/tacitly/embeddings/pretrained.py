@@ -1,7 +1,6 @@
 """Opening a Hugging Face encoder quietly, without running any code or pickle that it brings."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -9,15 +8,18 @@ from typing import Any, Self
 
 import torch
 from pydantic import ValidationInfo, model_validator
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from tacitly.errors import TacitlyError
 from tacitly.files import stamp
 from tacitly.hub import fetch
 from tacitly.settings import Settings, pinning
+from tacitly.text.subwords import Subwords
 
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 _FILES = (*_NEEDED, "tokenizer_config.json", "special_tokens_map.json")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 
 
 class PretrainedSettings(Settings):
@@ -38,16 +40,23 @@ class PretrainedSettings(Settings):
 
 
 class Pretrained:
-    """An encoder cut off after ``layer`` layers (all, if None), with its tokenizer."""
+    """An encoder cut off after ``layer`` layers (all, if None), with its tokenizer.
 
-    def __init__(self, folder: Path, layer: int | None) -> None:
-        from transformers import AutoConfig, AutoModel, AutoTokenizer
+    With ``masked_words`` the model keeps the head that fills in a masked word.
+    """
+
+    def __init__(
+        self, folder: Path, layer: int | None, masked_words: bool, attention_dropout: bool
+    ) -> None:
+        from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         if layer is not None and layer > config.num_hidden_layers:
             raise ValueError(f"layer is {layer}, but it has {config.num_hidden_layers} layers")
         config.num_hidden_layers = layer or config.num_hidden_layers
-        loaded: Any = AutoModel.from_pretrained(
+        for name in () if attention_dropout else _ATTENTION_DROPOUT:
+            setattr(config, name, 0.0)
+        loaded: Any = (AutoModelForMaskedLM if masked_words else AutoModel).from_pretrained(
             folder,
             config=config,
             use_safetensors=True,
@@ -57,50 +66,57 @@ class Pretrained:
         )
         self.model, report = loaded
         if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"its weights lack {missing[0]}")
+            hint = "; without a masked-word head, set model.cues = []" if masked_words else ""
+            raise ValueError(f"its weights lack {missing[0]}{hint}")
         self.model.eval().requires_grad_(False)
         tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        self._tokenizer = tokenizer.backend_tokenizer
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # A user's "</s>" is text, not a command.
-        self.opening, self.closing = self._special_tokens()
-        self.padding: int = tokenizer.pad_token_id or 0
-        # RoBERTa reserves two of its positions.
-        positions = min(tokenizer.model_max_length, config.max_position_embeddings - 2, 512)
-        self.window: int = positions - len(self.opening) - len(self.closing)
+        self.subwords = Subwords(
+            tokenizer.backend_tokenizer,
+            # RoBERTa reserves two of its positions.
+            positions=min(tokenizer.model_max_length, config.max_position_embeddings - 2, 512),
+            padding=tokenizer.pad_token_id or 0,
+            mask=tokenizer.mask_token_id,
+        )
         weights = (folder / "model.safetensors").resolve()
         # The Hub's cache names a file after its content, without a suffix.
         content = stamp(weights) if weights.suffix else f"{weights.name} "
         self.identity = f"{content} {config.num_hidden_layers}"
 
-    def subwords(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """Subword ids and their offsets, without special tokens."""
-        # The space makes the first word look as it does in running text.
-        encoding = self._tokenizer.encode(
-            " " + _SURROGATE.sub("\ufffd", text), add_special_tokens=False
-        )
-        return encoding.ids, [(start - 1, end - 1) for start, end in encoding.offsets]
 
-    def _special_tokens(self) -> tuple[list[int], list[int]]:
-        sample = self._tokenizer.encode("a")
-        inner = [index for index, part in enumerate(sample.sequence_ids) if part is not None]
-        return sample.ids[: inner[0]], sample.ids[inner[-1] + 1 :]
-
-
-@lru_cache(maxsize=2)
-def open_pretrained(name: str, revision: str | None, layer: int | None) -> Pretrained:
-    """Fetch and open an encoder. The four networks of a one-versus-rest model share it."""
+def open_pretrained(
+    name: str,
+    revision: str | None,
+    layer: int | None,
+    *,
+    masked_words: bool = False,
+    attention_dropout: bool = True,
+) -> Pretrained:
+    """Fetch and open an encoder."""
     folder = fetch(name, revision=revision, files=_FILES, needs=_NEEDED)
     try:
-        with _quiet():
-            return Pretrained(folder, layer)
+        # An unused pooler gets random weights, which must not move the seeded ones drawn next.
+        with _quiet(), torch.random.fork_rng(devices=[]):
+            return Pretrained(folder, layer, masked_words, attention_dropout)
     except Exception as error:  # Each library that reads the files has errors of its own.
         cause = str(error).partition("\n")[0]
         raise TacitlyError(
             f"{folder}: cannot open the encoder {name} ({cause}). Check the recipe; if a file is "
             "damaged, delete it and run again."
         ) from error
+
+
+open_frozen = lru_cache(maxsize=2)(open_pretrained)
+"""The four networks of a one-versus-rest model share an encoder that none of them changes."""
+
+
+def pad(
+    rows: Sequence[Sequence[int]], subwords: Subwords, device: torch.device
+) -> dict[str, Tensor]:
+    """An encoder's inputs for some rows of ids, each between its special tokens."""
+    framed = [torch.tensor([*subwords.opening, *ids, *subwords.closing]) for ids in rows]
+    ids = pad_sequence(framed, batch_first=True, padding_value=subwords.padding)
+    mask = pad_sequence([torch.ones_like(row) for row in framed], batch_first=True)
+    return {"input_ids": ids.to(device), "attention_mask": mask.to(device)}
 
 
 @contextmanager

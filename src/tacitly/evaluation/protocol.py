@@ -1,7 +1,7 @@
 """The choices that make two scores comparable, shared by training and scoring."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,10 @@ from tacitly.evaluation.labels import LABEL_SETS, LabelSetName
 from tacitly.evaluation.splits import SplitName, divide
 
 Context = Literal["none", "preceding", "all"]
+
+
+def least(*contexts: Context) -> Context:
+    return min(contexts, key=get_args(Context).index)
 
 
 class Protocol(BaseModel):

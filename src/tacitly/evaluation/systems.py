@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tacitly.document import SENSELESS_TYPES, Connective, Document, Relation
 from tacitly.errors import TacitlyError
 from tacitly.evaluation.labels import LABEL_SETS
-from tacitly.evaluation.protocol import Context, Protocol
-
-_CONTEXTS: tuple[Context, ...] = typing.get_args(Context)
+from tacitly.evaluation.protocol import Context, Protocol, least
 
 
 class Model(typing.Protocol):
@@ -32,13 +30,13 @@ def parse_blind(
     model: Model, gold: Sequence[Document], protocol: Protocol
 ) -> tuple[list[Document], Context]:
     """What a model finds in the bare texts, and the context that it saw."""
-    if _least(protocol.context, model.context) != model.context:
+    if least(protocol.context, model.context) != model.context:
         raise TacitlyError(
             f"end to end, {model.name} reads {model.context} context, which cannot be cut down "
             f"to {protocol.context!r}. Leave the context unset."
         )
     texts = [_bare(model, document) for document in gold]
-    return list(model.pipe(texts)), _least(model.context, _context_in(gold))
+    return list(model.pipe(texts)), least(model.context, _context_in(gold))
 
 
 def label_blind(
@@ -55,8 +53,8 @@ def label_blind(
         )
         for document in gold
     ]
-    allowed = _least(protocol.context, model.context)
-    return list(model.label(questions, context=allowed)), _least(allowed, _context_in(gold))
+    allowed = least(protocol.context, model.context)
+    return list(model.label(questions, context=allowed)), least(allowed, _context_in(gold))
 
 
 def _bare(model: Model, gold: Document, **shown: object) -> Document:
@@ -89,7 +87,3 @@ def _context_in(documents: Sequence[Document]) -> Context:
             if any(map(str.isalnum, document.text[:start] + document.text[end:])):
                 return "all"
     return "none"
-
-
-def _least(*contexts: Context) -> Context:
-    return min(contexts, key=_CONTEXTS.index)

@@ -26,9 +26,12 @@ class System:
     @cached_property
     def key(self) -> str:
         """The same on every machine, since files count by their content and not their place."""
+        table = self.recipe.model_dump(mode="json")
+        # A setting that a later release adds must not rename the runs made before it.
+        table["training"] = self.recipe.training.model_dump(mode="json", exclude_defaults=True)
         settings = {
             key: _fingerprint(Path(value).expanduser()) if key.endswith("path") else value
-            for key, value in flatten(self.recipe.model_dump(mode="json")).items()
+            for key, value in flatten(table).items()
             if key not in ("description", "training.seed") and value is not None
         }
         return digest(json.dumps(settings, sort_keys=True))[:8]

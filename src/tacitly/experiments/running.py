@@ -22,8 +22,8 @@ from tacitly.parser import Parser
 from tacitly.passages.passage import Passage, count_tokens
 from tacitly.runtimes.pytorch import choose_device
 from tacitly.training.data import TrainingData, digest_of
-from tacitly.training.examples import draw_epoch
 from tacitly.training.loop import Trainer, precompute
+from tacitly.training.recipe import Recipe
 from tacitly.training.run import Run
 
 
@@ -32,7 +32,9 @@ class Runner:
 
     def __init__(self, corpus: Corpus, *, part: str, max_steps: int | None) -> None:
         self.corpus, self.part, self.max_steps = corpus, part, max_steps
-        self.data = cache(lambda protocol: TrainingData.select([corpus], protocol))
+        self._select = cache(
+            lambda protocol, *genres: TrainingData.select([corpus], protocol, without_genres=genres)
+        )
         self.digest = cache(self._digest)
 
     def check(self, protocol: Protocol) -> list[str]:
@@ -49,7 +51,7 @@ class Runner:
     def run(self, system: System, seed: int, place: Path) -> Result:
         """Train into ``place`` or resume there, then score, keeping the predictions."""
         recipe = system.seeded(seed)
-        Run(recipe, self.data(recipe.protocol), place / "model", self.max_steps).complete()
+        Run(recipe, self._data(recipe), place / "model", self.max_steps).complete()
         model = Model.load(place / "model").to(choose_device(None))
         network = model.members[0]
         benchmark = Benchmark(self.corpus, recipe.protocol, self.part, Bootstrap())
@@ -59,13 +61,8 @@ class Runner:
             each.model_copy(update={"relations": [r for r in each.relations if r.type in wanted]})
             for each in benchmark.gold
         ]
-        context = 0 if recipe.protocol.context == "none" else network.context
-        passages = [
-            Passage.of(each, relation, context=context, longest=network.longest_node)
-            for each in asked
-            for relation in each.relations
-        ]
-        precompute(model, passages)
+        context = recipe.protocol.context
+        precompute(model, [p for d in asked for p in network.passages(d, d.relations, context)])
         parser = Parser(model, name=system.name)
         benchmark.linker = parser.linker
         predictions, benchmark.context = label_blind(parser, asked, recipe.protocol)
@@ -99,23 +96,25 @@ class Runner:
     def _time(self, system: System, features: dict[str, float]) -> float:
         recipe, total = system.recipe, 0.0
         with TemporaryDirectory() as scratch:
-            run = Run(recipe, self.data(recipe.protocol), Path(scratch), self.max_steps)
+            run = Run(recipe, self._data(recipe), Path(scratch), self.max_steps)
             for name in members(run.config):
                 trainer = run.trainer(name, Path(scratch) / name)
-                epoch = draw_epoch(trainer.examples, recipe.training, 0)
+                epoch = trainer.course.epoch(0)
                 steps = len(epoch) * recipe.training.epochs
                 steps = min(steps, self.max_steps or steps)
-                _time_features(
-                    trainer, [[each.passage for each in b] for b in epoch[:steps]], features
-                )
+                passages = [trainer.course.passages([batch]) for batch in epoch[:steps]]
+                _time_features(trainer, passages, features)
                 trainer.step(epoch[0])  # The first step also builds graphs and allocates memory.
                 started = time.perf_counter()
                 trainer.step(epoch[0])
                 total += steps * (time.perf_counter() - started)
         return total
 
+    def _data(self, recipe: Recipe) -> TrainingData:
+        return self._select(recipe.protocol, *recipe.training.without_genres)
+
     def _digest(self, protocol: Protocol) -> str:
-        data = self.data(protocol)
+        data = self._select(protocol)
         return digest_of([*data.train, *data.dev, *protocol.select(self.corpus, self.part)])
 
 

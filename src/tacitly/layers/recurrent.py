@@ -40,7 +40,9 @@ class SegmentLSTM(nn.Module):
     def _one_way(self, items: Tensor, rows: Sequence[Tensor], weights: Sequence[Tensor]) -> Tensor:
         groups = alike(list(map(len, rows)), ratio=0.5)
         # Padding comes last in its sequence, so it may hold anything, and last when sorted.
-        grids = [pad_sequence([rows[i] for i in group], padding_value=len(items)) for group in groups]
+        grids = [
+            pad_sequence([rows[i] for i in group], padding_value=len(items)) for group in groups
+        ]
         order = torch.cat([grid.flatten() for grid in grids])
         inputs = items.index_select(0, order % len(items)).split([grid.numel() for grid in grids])
         outputs = []

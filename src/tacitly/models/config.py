@@ -6,10 +6,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, ValidationError
 
+from tacitly.document import Sense
 from tacitly.errors import TacitlyError, explain
 from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.evaluation.protocol import Protocol
-from tacitly.passages.decoding import Labels
+from tacitly.passages.decoding import Decoder, Labels
+from tacitly.passages.finding import Structure
+from tacitly.passages.questions import SIGNALLED
 from tacitly.settings import Settings
 from tacitly.version import __version__
 
@@ -30,6 +33,13 @@ class ModelConfig(Settings):
     labels: Labels
     temperature: PositiveFloat = 1.0
     """Divides the implicit task's logits, so that probabilities match accuracy on dev."""
+    explicit_temperature: PositiveFloat = 1.0
+    adjustments: dict[Sense, float] = Field(default_factory=dict)
+    """Added to the implicit logits of each class, in favour of the rare ones."""
+    sees_signals: bool = False
+    """Whether the network reads a relation's connective, and so takes an AltLex for one."""
+    structure: Structure | None = None
+    """What the model finds by itself. Without it, ``parse`` labels neighbouring sentences."""
     implicit_share: float | None = Field(default=None, ge=0, le=1)
     """How many of the pairs that ``parse`` would label were Implicit in training, if known."""
     recipe: dict[str, Any] = Field(default_factory=dict)
@@ -39,6 +49,11 @@ class ModelConfig(Settings):
     @property
     def one_versus_rest(self) -> bool:
         return LABEL_SETS[self.protocol.labels].one_versus_rest
+
+    def decoder(self) -> Decoder:
+        temperatures = {"implicit": self.temperature, "explicit": self.explicit_temperature}
+        signalled = SIGNALLED if self.sees_signals else SIGNALLED[:1]
+        return Decoder(self.labels, self.one_versus_rest, temperatures, self.adjustments, signalled)
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -48,6 +48,12 @@ class Model(nn.Module):
         self.members = list(networks.values())
         self.networks = nn.ModuleDict(networks)
 
+    @classmethod
+    def build(cls, config: ModelConfig) -> Self:
+        """An untrained model. The random numbers that it draws do not disturb the caller's."""
+        with torch.random.fork_rng(devices=[]):
+            return cls(config, {name: build_network(config) for name in members(config)})
+
     def forward(self, passages: Sequence[Passage]) -> dict[str, Tensor]:
         """Logits for each task. One-versus-rest senses get each class's log-odds instead."""
         outputs: list[dict[str, Tensor]] = [network(passages) for network in self.members]
@@ -59,14 +65,17 @@ class Model(nn.Module):
             for task, logits in stacked.items()
         }
 
-    def save(self, folder: Path) -> None:
-        """Write the weights in half precision, then the configuration that makes them a model."""
-        weights = {
+    def stored(self) -> dict[str, Tensor]:
+        """The weights in half precision."""
+        return {
             name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
             for name, tensor in self.state_dict().items()
         }
+
+    def save(self, folder: Path) -> None:
+        """Write the weights, then the configuration that makes them a model."""
         with replacing(folder / WEIGHTS) as scratch:
-            scratch.write_bytes(save(weights))
+            scratch.write_bytes(save(self.stored()))
         write_text(folder / CONFIG, self.config.model_dump_json(indent=2) + "\n")
 
     @classmethod
@@ -80,9 +89,7 @@ class Model(nn.Module):
                 f"{folder / WEIGHTS}: damaged or cut short ({error}). Copy the model again."
             ) from None
         try:
-            # Building draws random numbers, which must not disturb the caller's.
-            with torch.random.fork_rng(devices=[]):
-                model = cls(config, {name: build_network(config) for name in members(config)})
+            model = cls.build(config)
         except ValidationError as error:
             fault = explain(error, prefix="settings")
             raise TacitlyError(f"{folder / CONFIG}: {fault} Copy the model again.") from None

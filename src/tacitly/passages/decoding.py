@@ -1,15 +1,15 @@
 """From a model's scores back to labelled relations."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from tacitly.document import Connective, Relation, Sense
-from tacitly.senses import CLASSES, lineage
+from tacitly.document import SENSELESS_TYPES, Connective, Relation, Sense
+from tacitly.senses import CLASSES, cause_of, lineage, truncate
 from tacitly.settings import Settings
 
 Logits = NDArray[np.float32]
@@ -36,19 +36,36 @@ class Labels(Settings):
 class Decoder:
     labels: Labels
     one_versus_rest: bool = False
-    temperature: float = 1.0
+    temperatures: Mapping[str, float] = field(default_factory=dict)
+    """For each task, what its logits are divided by."""
+    adjustments: Mapping[str, float] = field(default_factory=dict)
+    """What is added to the implicit logits of each class."""
+    signalled: Collection[str] = ("Explicit",)
+    """The types that the explicit task answers for."""
+
+    def task_of(self, relation: Relation) -> str:
+        signalled = relation.type in self.signalled and self.labels.explicit
+        return "explicit" if signalled else "implicit"
+
+    def scores(self, task: str, logits: Mapping[str, Logits]) -> NDArray[np.float64]:
+        """A task's log-probabilities before the temperature, but for a constant."""
+        added = self.adjustments if task == "implicit" else {}
+        scores: NDArray[np.float64] = logits[task].astype(float)
+        scores += [added.get(truncate(sense, 1), 0) for sense in self.labels.tasks()[task]]
+        return -np.logaddexp(0, -scores) if self.one_versus_rest else scores
 
     def label(
         self, relation: Relation, logits: Mapping[str, Logits], *, exists: float = 1.0
     ) -> Relation:
         """Give a relation its likeliest sense. ``exists`` is the chance that its type is right."""
-        task = "explicit" if relation.type == "Explicit" and "explicit" in logits else "implicit"
+        if relation.type in SENSELESS_TYPES:
+            return relation.model_copy(update={"confidence": round(exists, 4)})
+        task = self.task_of(relation)
         senses = self.labels.tasks()[task]
-        scores, binary = logits[task].astype(float), None
+        scores, binary = self.scores(task, logits), None
         if self.one_versus_rest:
-            scores = -np.logaddexp(0, -scores)
             binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
-        shares = np.exp((scores - scores.max()) / (self.temperature if task == "implicit" else 1))
+        shares = np.exp((scores - scores.max()) / self.temperatures.get(task, 1))
         own = dict(zip(senses, shares / shares.sum(), strict=True))
         probabilities: dict[str, float] = defaultdict(float, dict.fromkeys(CLASSES, 0.0))
         for label, share in own.items():
@@ -76,6 +93,7 @@ class Decoder:
                 "confidence": round(float(exists * probabilities[sense]), 4),
                 "probabilities": _rounded(listed),
                 "binary": binary,
+                "cause_arg": cause_of(sense),
             }
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tacitly.document import Document, Piece, Relation, Span
+from tacitly.document import Document, Piece, Relation, Span, without
 from tacitly.text.tokens import tokenize
 
 LONGEST_NODE = 8000
@@ -58,18 +58,9 @@ class Passage:
         start = min(piece[0] for piece in (*relation.arg1, *relation.arg2, *hidden))
         end = bisect_right(document.sentences, start, key=lambda sentence: sentence[1])
         spans = [[sentence] for sentence in document.sentences[max(0, end - context) : end]]
-        spans += [_without(relation.arg1, hidden), _without(relation.arg2, hidden)]
+        spans += [without(relation.arg1, hidden), without(relation.arg2, hidden)]
         return cls(tuple(Node.of(document, span, longest=longest) for span in spans), document)
 
 
 def count_tokens(nodes: Iterable[Node]) -> int:
     return sum(len(node.tokens) for node in nodes)
-
-
-def _without(span: Span, holes: Span) -> Span:
-    for hole_start, hole_end in holes:
-        halves = (
-            ((start, min(end, hole_start)), (max(start, hole_end), end)) for start, end in span
-        )
-        span = [(start, end) for pair in halves for start, end in pair if start < end]
-    return span

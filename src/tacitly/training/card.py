@@ -29,12 +29,13 @@ def write_card(
     """``scored`` counts the dev relations behind ``scores``: all, and between sentences."""
     config = model.config
     settings = tomli_w.dumps(_set(recipe.model_dump(mode="json")))
+    trained = sum(each.numel() for each in model.parameters() if each.requires_grad)
     lines = [
         "---\nlanguage: en\nlibrary_name: tacitly\ntags: [discourse-relations]\n---\n",
         f"# A `{config.architecture}` model for Tacitly\n",
         f"{recipe.description}\n".lstrip(),
         f"It chooses among {len(config.labels.implicit)} senses for an implicit relation, and has "
-        f"{sum(each.numel() for each in model.parameters()):,} trained parameters. Open it with "
+        f"{trained:,} trained parameters. Open it with "
         f"`tacitly.load(FOLDER)` or `--model FOLDER`. Written by Tacitly {config.written_by}.\n",
         "## Training\n",
         f"Corpus: {', '.join(data.kinds)}, with {count_implicit(data.train):,} implicit training "
@@ -44,7 +45,9 @@ def write_card(
     ]
     if linker := model.members[0].linker:
         lines.append(f"- Coreference linker: {linker.name}.")
-    if config.implicit_share is None:
+    if config.structure:
+        lines.append(f"- In raw text it finds: {', '.join(config.structure.types)}.")
+    elif config.implicit_share is None:
         lines.append("- `parse` confidences assume that the pair has an implicit relation at all.")
     lines += [
         "\n## Scores on dev\n",

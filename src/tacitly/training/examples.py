@@ -1,45 +1,54 @@
 """From gold documents to training examples, and from those to epochs."""
 
+import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from tacitly.document import Document, Relation
 from tacitly.evaluation.labels import LabelSet
+from tacitly.evaluation.protocol import Context
 from tacitly.models.network import Network
 from tacitly.passages.decoding import Labels
 from tacitly.passages.passage import Passage
+from tacitly.passages.questions import SIGNALLED
 from tacitly.senses import CLASSES, lineage, truncate
 from tacitly.training.recipe import Schedule, TaskWeights
+
+Targets = dict[str, list[int]]
+"""For each task, the labels that are right."""
 
 _RAREST_CONNECTIVE = 2
 
 
 @dataclass(frozen=True)
 class Example:
-    """One sense of one relation. ``targets`` lists, for each task, the labels that are right."""
+    """One sense of one relation."""
 
     passage: Passage
-    targets: dict[str, list[int]]
+    targets: Targets
     group: tuple[str, str]
     """Its relation type and class, which sampling can even out."""
 
 
 def collect_labels(
-    documents: Sequence[Document], tasks: TaskWeights, label_set: LabelSet
+    documents: Sequence[Document], tasks: TaskWeights, label_set: LabelSet, *, sees_signals: bool
 ) -> Labels:
     """The senses and connectives that the training relations use."""
-    senses: dict[str, set[str]] = {"Implicit": set(), "Explicit": set()}
+    senses: dict[str, set[str]] = {"implicit": set(), "explicit": set()}
     connectives: Counter[str] = Counter()
     inserted: dict[str, Counter[str]] = defaultdict(Counter)
-    for _, relation in _usable(documents, tasks):
+    usable = (_usable(document, tasks, sees_signals=sees_signals) for document in documents)
+    for task, relation in chain.from_iterable(usable):
         for sense in relation.senses:
-            senses[relation.type].add(sense)
-            if connective := _connective(relation, sense):
+            senses[task].add(sense)
+            connective = _connective(relation, sense)
+            if connective and (task == "implicit" or not sees_signals):
                 connectives[connective] += 1
-                if relation.type == "Implicit":
+                if task == "implicit":
                     inserted[sense][connective] += 1
 
     def leaves(found: set[str]) -> tuple[str, ...]:
@@ -51,8 +60,8 @@ def collect_labels(
 
     common = sorted(text for text, count in connectives.items() if count >= _RAREST_CONNECTIVE)
     return Labels(
-        implicit=leaves(senses["Implicit"]),
-        explicit=leaves(senses["Explicit"]) if tasks.explicit else (),
+        implicit=leaves(senses["implicit"]),
+        explicit=leaves(senses["explicit"]) if tasks.explicit else (),
         connective=tuple(common) if tasks.connective else (),
         insertable=_insertable(inserted),
     )
@@ -82,27 +91,54 @@ def make_examples(
     tasks: TaskWeights,
     network: Network,
     *,
-    context: int,
+    context: Context,
     positive: str | None,
 ) -> list[Example]:
     """One example for each sense. With a ``positive`` class, one for each relation: yes or no."""
     examples = []
-    for document, relation in _usable(documents, tasks):
-        passage = Passage.of(document, relation, context=context, longest=network.longest_node)
-        task = relation.type.lower()
-        senses = relation.senses
-        if positive:
-            senses = [positive] if positive in senses else senses[:1]
-        for sense in senses:
-            targets = {}
-            if choices := labels.tasks().get(task):
-                targets[task] = [int(sense == positive)] if positive else _accepted(sense, choices)
-            if (connective := _connective(relation, sense)) in labels.connective:
-                targets["connective"] = [labels.connective.index(connective)]
-            if targets:
+    for document in documents:
+        relations = [relation for _, relation in _usable(document, tasks, sees_signals=False)]
+        passages = network.passages(document, relations, context)
+        for relation, passage in zip(relations, passages, strict=True):
+            task = relation.type.lower()
+            for sense, targets in targets_of(relation, task, labels, positive=positive):
                 kind = str(sense == positive) if positive else truncate(sense, 1)
                 examples.append(Example(passage, targets, (task, kind)))
     return examples
+
+
+def targets_of(
+    relation: Relation, task: str, labels: Labels, *, positive: str | None
+) -> Iterator[tuple[str, Targets]]:
+    """Each sense of a relation that has something to teach, with what that is."""
+    senses = relation.senses
+    if positive:
+        senses = [positive] if positive in senses else senses[:1]
+    for sense in senses:
+        targets = {}
+        if choices := labels.tasks().get(task):
+            targets[task] = [int(sense == positive)] if positive else _accepted(sense, choices)
+        if (connective := _connective(relation, sense)) in labels.connective:
+            targets["connective"] = [labels.connective.index(connective)]
+        if targets:
+            yield sense, targets
+
+
+def label_shares(accepted: Iterable[Sequence[int]], n_labels: int) -> list[float]:
+    """How often each label is right, after one more count for each."""
+    counts = [1.0] * n_labels
+    for labels in accepted:
+        for label in labels:
+            counts[label] += 1 / len(labels)
+    return [count / sum(counts) for count in counts]
+
+
+def class_adjustments(documents: Sequence[Document], strength: float) -> dict[str, float]:
+    """``-strength * log(prior)`` for each class of implicit relations; at 1 all are as likely."""
+    implicit = (r for each in documents for r in each.relations if r.type == "Implicit")
+    classes = ([CLASSES.index(truncate(sense, 1)) for sense in r.senses] for r in implicit)
+    shares = zip(CLASSES, label_shares(classes, len(CLASSES)), strict=True)
+    return {name: round(-strength * math.log(share), 3) for name, share in shares if strength}
 
 
 def _accepted(sense: str, choices: Sequence[str]) -> list[int]:
@@ -113,18 +149,21 @@ def _accepted(sense: str, choices: Sequence[str]) -> list[int]:
 
 
 def _usable(
-    documents: Sequence[Document], tasks: TaskWeights
-) -> Iterator[tuple[Document, Relation]]:
-    types = ("Implicit", "Explicit") if tasks.explicit or tasks.connective else ("Implicit",)
-    for document in documents:
-        for relation in document.relations:
-            if relation.type in types and not _gives_itself_away(document, relation):
-                yield document, relation
+    document: Document, tasks: TaskWeights, *, sees_signals: bool
+) -> Iterator[tuple[str, Relation]]:
+    """The relations that training reads, each with its task."""
+    for relation in document.relations:
+        hidden = relation.type == "Explicit" and not _gives_itself_away(document, relation)
+        signalled = relation.type in SIGNALLED if sees_signals else hidden
+        if relation.type == "Implicit":
+            yield "implicit", relation
+        elif signalled and (tasks.explicit or tasks.connective):
+            yield "explicit", relation
 
 
 def _gives_itself_away(document: Document, relation: Relation) -> bool:
     """Whether an explicit connective stays in the arguments, for want of offsets to cut it by."""
-    if relation.type != "Explicit" or relation.connective.spans:
+    if relation.connective.spans:
         return False
     words = re.findall(r"\w+", document.text_of(relation.arg1 + relation.arg2).lower())
     return not set(words).isdisjoint(relation.connective.text.lower().split())

@@ -6,16 +6,18 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from tacitly.embeddings.embedder import FrozenEmbedder
+from tacitly.embeddings.tuned import TunedEncoder
 from tacitly.errors import TacitlyError
 from tacitly.models.network import Network
 from tacitly.passages.passage import Passage
 from tacitly.training.checkpoint import Checkpoint, Position
-from tacitly.training.examples import Example, draw_epoch
+from tacitly.training.courses import Course
 from tacitly.training.hardware import make_accelerator
 from tacitly.training.recipe import Schedule
 from tacitly.training.validation import Validation
@@ -24,7 +26,7 @@ from tacitly.views.progress import progress_bar
 logger = logging.getLogger("tacitly")
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
-_OPTIMIZERS = {"adam": torch.optim.Adam, "adagrad": torch.optim.Adagrad}
+_OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "adagrad": torch.optim.Adagrad}
 
 
 def precompute(model: nn.Module, passages: Sequence[Passage]) -> None:
@@ -35,55 +37,42 @@ def precompute(model: nn.Module, passages: Sequence[Passage]) -> None:
                 module.store(module.unstored(passages), report)
 
 
-def multitask_loss(
-    logits: Mapping[str, Tensor], batch: Sequence[Example], weights: Mapping[str, float]
-) -> Tensor:
-    """Equation 6: each task's weight times its mean cross-entropy on the examples that have it."""
-    losses = []
-    for task, scores in logits.items():
-        right = torch.zeros_like(scores, dtype=torch.bool)
-        for row, example in enumerate(batch):
-            right[row, example.targets.get(task, [])] = True
-        if (rows := right.any(dim=1)).any():
-            likelihoods = scores[rows].float().log_softmax(1).masked_fill(~right[rows], -math.inf)
-            losses.append(-weights[task] * likelihoods.logsumexp(dim=1).mean())
-    return torch.stack(losses).sum()
-
-
 class Trainer:
     """Trains a network from where its checkpoint stands, as if it had never stopped."""
 
     def __init__(
         self,
         network: Network,
-        examples: Sequence[Example],
+        course: Course[Any],
         validation: Validation,
         schedule: Schedule,
         *,
         positive: str | None,
         checkpoint: Path,
     ) -> None:
-        self.examples, self.validation, self.schedule = examples, validation, schedule
+        self.course, self.validation, self.schedule = course, validation, schedule
         self.positive, self.path = positive, checkpoint
         self.accelerator = make_accelerator(schedule.precision)
         self.network = network.to(self.accelerator.device)
-        self.optimizer = _OPTIMIZERS[schedule.optimizer](
-            network.parameters(), lr=schedule.learning_rate
-        )
+        for module in network.modules() if self.accelerator.mixed_precision == "bf16" else ():
+            if isinstance(module, TunedEncoder):
+                module.round_frozen()
+        self.trained = [each for each in network.parameters() if each.requires_grad]
+        self.optimizer = _OPTIMIZERS[schedule.optimizer](self.trained, lr=schedule.learning_rate)
         self.position = Position()
         self.best: dict[str, Tensor] = {}
         self.average = _copy(network.state_dict())
         if checkpoint.exists():
             self._restore(Checkpoint.read(checkpoint))
-        self._saved_at = time.monotonic()
+        self._next_save = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
 
     def fit(self, *, max_steps: int | None, on_epoch: Callable[[], None]) -> None:
         """Train until dev stops improving or ``max_steps``, and leave the best weights loaded."""
         position = self.position
         while not position.finished and position.step < (max_steps or math.inf):
-            epoch = draw_epoch(self.examples, self.schedule, position.epoch)
+            epoch = self.course.epoch(position.epoch)
             todo = epoch[position.batch :][: max_steps and max_steps - position.step]
-            precompute(self.network, [example.passage for batch in todo for example in batch])
+            precompute(self.network, self.course.passages(todo))
             self._train(todo, per_epoch=len(epoch))
             if position.batch == len(epoch):
                 self._end_epoch()
@@ -92,29 +81,34 @@ class Trainer:
         self.network.load_state_dict(self.best or self.average)
         self.accelerator.free_memory()
 
-    def _train(self, batches: Sequence[Sequence[Example]], *, per_epoch: int) -> None:
-        position, schedule = self.position, self.schedule
-        for group in self.optimizer.param_groups:
-            group["lr"] = schedule.learning_rate * schedule.decay**position.epoch
+    def _train(self, batches: Sequence[Sequence[Any]], *, per_epoch: int) -> None:
+        position = self.position
         self.network.train()
         with progress_bar(self._title(position.epoch + 1)) as report:
             for batch in batches:
                 started = time.monotonic()
+                for group in self.optimizer.param_groups:
+                    group["lr"] = self._rate((position.batch + 0.5) / per_epoch)
                 position.loss += self.step(batch)
                 position.step += 1
                 position.batch += 1
                 position.seconds += time.monotonic() - started
                 report(position.batch, per_epoch)
-                if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                if time.monotonic() >= self._next_save:
                     self._save()
 
-    def step(self, batch: Sequence[Example]) -> float:
+    def _rate(self, share_of_epoch: float) -> float:
+        schedule, epoch = self.schedule, self.position.epoch
+        rate = schedule.learning_rate * schedule.decay**epoch
+        done, warmup = (epoch + share_of_epoch) / schedule.epochs, schedule.warmup
+        return rate * min(done / warmup, (1 - done) / (1 - warmup)) if warmup else rate
+
+    def step(self, batch: Sequence[Any]) -> float:
         """Learn from one batch, and return its loss."""
         step = self.position.step
         torch.manual_seed(self.schedule.seed * 1_000_003 + step)  # Dropout, the same on resuming.
         with self.accelerator.autocast():
-            logits = self.network([example.passage for example in batch])
-        loss = multitask_loss(logits, batch, dict(self.schedule.tasks))
+            loss = self.course.loss(batch)
         if not loss.isfinite():
             raise TacitlyError(
                 f"training diverged at step {step + 1}. Lower training.learning_rate, and train "
@@ -122,7 +116,7 @@ class Trainer:
             )
         self.optimizer.zero_grad()
         self.accelerator.backward(loss)
-        self.accelerator.clip_grad_norm_(self.network.parameters(), self.schedule.clip)
+        self.accelerator.clip_grad_norm_(self.trained, self.schedule.clip)
         self.optimizer.step()
         keep = min(self.schedule.average, step / (step + 10))  # Forget the random start quickly.
         for name, weight in self.network.state_dict().items():
@@ -135,11 +129,12 @@ class Trainer:
     def _end_epoch(self) -> None:
         position = self.position
         precompute(self.network, self.validation.passages)
-        with self._averaged():
-            if self.positive:
-                scores = self.validation.binary_scores(self.network, self.positive)
-            else:
-                scores = self.validation.scores(self.network)
+        with self._averaged(), self.accelerator.autocast():
+            scored = self.validation.run(self.network)
+        if self.positive:
+            scores = self.validation.binary_scores(scored, self.positive)
+        else:
+            scores = self.validation.scores(scored)
         position.epoch += 1
         if (criterion := self.validation.criterion(scores)) > position.best_criterion:
             position.best_criterion, position.best_epoch = criterion, position.epoch
@@ -172,6 +167,7 @@ class Trainer:
         self.network.load_state_dict(current)
 
     def _save(self) -> None:
+        started = time.monotonic()
         moments = {
             f"{index}/{name}": value
             for index, state in self.optimizer.state_dict()["state"].items()
@@ -179,7 +175,9 @@ class Trainer:
         }
         weights = {"weights": self.network.state_dict(), "average": self.average, "best": self.best}
         Checkpoint(self.position, {**weights, "optimizer": moments}).write(self.path)
-        self._saved_at = time.monotonic()
+        # A fully tuned encoder takes seconds to write, so it is written less often.
+        now = time.monotonic()
+        self._next_save = now + _SECONDS_BETWEEN_CHECKPOINTS * max(1, now - started)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.position = checkpoint.position

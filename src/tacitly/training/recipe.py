@@ -22,6 +22,8 @@ class TaskWeights(Settings):
     implicit: PositiveFloat = 1.0
     explicit: NonNegativeFloat = 0.0
     connective: NonNegativeFloat = 0.0
+    structure: NonNegativeFloat = 0.0
+    """Finding signals, links and arguments, which only the joint architecture can."""
 
 
 class Schedule(Settings):
@@ -31,12 +33,17 @@ class Schedule(Settings):
     epochs: PositiveInt = 20
     patience: PositiveInt = 3
     batch_size: PositiveInt = 64
-    optimizer: Literal["adam", "adagrad"] = "adam"
+    optimizer: Literal["adam", "adamw", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.001
     decay: float = Field(default=1.0, gt=0, le=1)
+    warmup: float = Field(default=0.0, ge=0, lt=1)
     clip: PositiveFloat = 5.0
     balance: float = Field(default=0.0, ge=0, le=1)
     downsample: bool = False
+    adjust: float = Field(default=0.0, ge=0, le=1)
+    alone: float = Field(default=0.0, ge=0, le=1)
+    further: float = Field(default=1.0, gt=0, le=1)
+    without_genres: list[str] = Field(default_factory=list)
     average: float = Field(default=0.0, ge=0, lt=1)
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     tasks: TaskWeights = TaskWeights()

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from pydantic import ValidationError
@@ -15,15 +16,19 @@ from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.files import write_text
 from tacitly.models.architectures import architecture
 from tacitly.models.config import CARD, ModelConfig
+from tacitly.models.joint import Joint
 from tacitly.models.model import MULTICLASS, Model, build_network, members, output_widths
 from tacitly.models.network import Network
 from tacitly.passages.passage import Passage
-from tacitly.runtimes.pytorch import score
+from tacitly.runtimes.pytorch import choose_device, score
+from tacitly.training.calibration import fit_structure
 from tacitly.training.card import write_card
 from tacitly.training.checkpoint import Position
+from tacitly.training.courses import Course, PassageCourse
 from tacitly.training.data import TrainingData, digest_of
-from tacitly.training.examples import collect_labels, make_examples
+from tacitly.training.examples import class_adjustments, collect_labels, make_examples
 from tacitly.training.folder import CURVE, claim, discard_checkpoints, is_finished
+from tacitly.training.lessons import WindowCourse
 from tacitly.training.loop import Trainer, precompute
 from tacitly.training.recipe import Recipe, read_recipe
 from tacitly.training.validation import Validation
@@ -47,7 +52,8 @@ def train(
 
     Args:
         recipe: A shipped recipe's name, or a TOML file.
-        corpus: One or more corpora, each read already or given as ``KIND=PATH``.
+        corpus: One or more corpora, each read already or given as ``KIND=PATH``. The first one's
+            dev part chooses the epoch.
         output: The model's folder, which is also returned.
         seed: Overrules the recipe's.
         max_steps: Stop each network after this many steps in all, and save the model as it is.
@@ -60,11 +66,14 @@ def train(
     plan = read_recipe(recipe, {**(settings or {}), **seeded})
     sources = [corpus] if isinstance(corpus, Source) else corpus
     corpora = [each if isinstance(each, Corpus) else read_corpus(each) for each in sources]
+    if not corpora:
+        raise TacitlyError("there is no corpus to train on. Give one or more.")
     for each in corpora:
         for note in plan.protocol.notes(each):
             logger.warning("%s: %s", each.kind, note)
     folder = Path(output).expanduser()
-    Run(plan, TrainingData.select(corpora, plan.protocol), folder, max_steps).complete()
+    data = TrainingData.select(corpora, plan.protocol, without_genres=plan.training.without_genres)
+    Run(plan, data, folder, max_steps).complete()
     return folder
 
 
@@ -87,7 +96,10 @@ class Run:
                 name: self._train(name, checkpoints / f"{name}.safetensors")
                 for name in members(self.config)
             }
-            self._save(Model(self.config, networks))
+            # Dev must score the model as it will be loaded, and not as training held it.
+            model = Model.build(self.config)
+            model.load_state_dict(Model(self.config, networks).stored())
+            self._save(model.to(choose_device(None)))
         if all(position.finished for position in self._positions.values()):
             discard_checkpoints(self.folder)
 
@@ -97,19 +109,31 @@ class Run:
         torch.manual_seed(schedule.seed)
         network = build_network(self.config)
         positive = None if name == MULTICLASS else name
+        validation = Validation(self.data.dev, self.config, network)
+        self._check_outputs(network, validation.passages[0])
+        course = self._course(network, positive)
+        return Trainer(
+            network, course, validation, schedule, positive=positive, checkpoint=checkpoint
+        )
+
+    def _course(self, network: Network, positive: str | None) -> Course[Any]:
+        schedule, config = self.recipe.training, self.config
+        if isinstance(network, Joint):
+            return WindowCourse(network, self.data, config, schedule, positive=positive)
+        if schedule.tasks.structure or schedule.alone or schedule.further < 1:
+            raise TacitlyError(
+                "training.tasks.structure, training.alone and training.further are for the joint "
+                f"architecture, not for {config.architecture}. Leave them out."
+            )
         examples = make_examples(
             self.data.train,
-            self.config.labels,
+            config.labels,
             schedule.tasks,
             network,
-            context=self._context(network),
+            context=config.protocol.context,
             positive=positive,
         )
-        self._check_outputs(network, examples[0].passage)
-        validation = self._validation(network, limit=None)
-        return Trainer(
-            network, examples, validation, schedule, positive=positive, checkpoint=checkpoint
-        )
+        return PassageCourse(network, examples, schedule)
 
     def _train(self, name: str, checkpoint: Path) -> Network:
         trainer = self.trainer(name, checkpoint)
@@ -121,7 +145,7 @@ class Run:
         logger.info(
             "%s on %s examples, on %s%s.",
             f"Resuming from step {position.step}" if position.step else "Training",
-            f"{len(trainer.examples):,}",
+            f"{trainer.course.size:,}",
             trainer.accelerator.device,
             " in bfloat16" if trainer.accelerator.mixed_precision == "bf16" else "",
         )
@@ -135,13 +159,23 @@ class Run:
     def _save(self, model: Model) -> None:
         # A trial of a few steps should not wait for all of dev's features.
         trial = any(position.epoch == 0 for position in self._positions.values())
-        validation = self._validation(model.members[0], limit=_TRIAL_RELATIONS if trial else None)
+        network, dev = model.members[0], self.data.dev
+        limit = _TRIAL_RELATIONS if trial else None
+        validation = Validation(dev, self.config, network, limit=limit)
         precompute(model, validation.passages)
-        model.half().float()  # Score the weights as they will be stored.
-        model.config = self.config.model_copy(update={"temperature": validation.temperature(model)})
-        scored = len(validation.passages), int(validation.between.sum())
-        scores = validation.scores(model)
-        card = write_card(model, self.recipe, self.data, self._positions, scores, scored)
+        scored = validation.run(model)
+        fitted: dict[str, object] = {"temperature": validation.temperature(scored)}
+        if isinstance(network, Joint) and not trial:
+            logger.info("Calibrating on dev.")
+            if self.config.labels.explicit:
+                explicit = Validation(dev, self.config, network, kind="Explicit")
+                fitted["explicit_temperature"] = explicit.temperature(explicit.run(model))
+            if self.config.structure:
+                fitted["structure"] = fit_structure(network, self.config.structure, dev)
+        model.config = validation.config = self.config.model_copy(update=fitted)
+        counts = len(validation.passages), int(validation.between.sum())
+        scores = validation.scores(scored)
+        card = write_card(model, self.recipe, self.data, self._positions, scores, counts)
         write_text(self.folder / CARD, card)
         self._write_curve()
         model.save(self.folder)
@@ -156,13 +190,6 @@ class Run:
                 "the other tasks' weights to 0."
             )
 
-    def _context(self, network: Network) -> int:
-        return 0 if self.config.protocol.context == "none" else network.context
-
-    def _validation(self, network: Network, *, limit: int | None) -> Validation:
-        context = self._context(network)
-        return Validation(self.data.dev, self.config, network, context=context, limit=limit)
-
     def _write_curve(self) -> None:
         lines = (
             json.dumps({"network": name, **point}) + "\n"
@@ -173,18 +200,22 @@ class Run:
 
 
 def _configure(recipe: Recipe, data: TrainingData) -> ModelConfig:
-    settings_class = architecture(recipe.architecture).settings_class
+    kind, protocol, schedule = architecture(recipe.architecture), recipe.protocol, recipe.training
     try:
-        pinned = settings_class.model_validate(recipe.model, context={"pin": True})
+        pinned = kind.settings_class.model_validate(recipe.model, context={"pin": True})
     except ValidationError as error:
         raise TacitlyError(explain(error, prefix="model")) from None
+    label_set, joint = LABEL_SETS[protocol.labels], issubclass(kind, Joint)
+    # Finding relations takes one network that reads whole windows.
+    finds = joint and protocol.context == "all" and not label_set.one_versus_rest
     return ModelConfig(
         architecture=recipe.architecture,
         settings=pinned.model_dump(mode="json"),
-        protocol=recipe.protocol,
-        labels=collect_labels(
-            data.train, recipe.training.tasks, LABEL_SETS[recipe.protocol.labels]
-        ),
+        protocol=protocol,
+        labels=collect_labels(data.train, schedule.tasks, label_set, sees_signals=joint),
+        adjustments=class_adjustments(data.by_corpus[0], schedule.adjust),
+        sees_signals=joint,
+        structure=data.structure() if finds and schedule.tasks.structure else None,
         implicit_share=data.implicit_share(),
         recipe=recipe.model_dump(mode="json"),
         data=digest_of([*data.train, *data.dev]),

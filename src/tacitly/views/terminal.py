@@ -40,7 +40,7 @@ def show_documents(documents: Iterable[Document], console: Console, footnote: st
 def _lines(document: Document) -> Iterator[RenderableType]:
     yield Rule(Text(_plain(str(document.id)), "bold"), align="left", style="dim")
     if not document.relations:
-        yield Text("No implicit relations found.", "dim")
+        yield Text("No relations found.", "dim")
     previous: Span | None = None
     for relation in document.relations:
         # In a run of neighbours, one relation's Arg2 is the next one's Arg1: print it once.

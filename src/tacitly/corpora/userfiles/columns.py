@@ -15,6 +15,7 @@ LEADING = ("id", "type", "sense", "confidence", "connective", *ARGUMENTS, "conte
 PROBABILITIES = {f"p_{name.lower()}": name for name in CLASSES}
 VERSION_COLUMN, VERSION = "tacitly_schema", "1"
 TRAILING = (
+    "cause_arg",
     "gold_senses",
     *PROBABILITIES,
     "arg1_spans",

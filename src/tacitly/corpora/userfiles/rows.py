@@ -141,6 +141,8 @@ def _labels(cells: dict[str, str]) -> dict[str, Any]:
     labels["connective"] = {"text": cells.get("connective", "")}
     if "confidence" in cells:
         labels["confidence"] = _probability(cells, "confidence")
+    if "cause_arg" in cells:
+        labels["cause_arg"] = cells["cause_arg"].lower()
     if "gold_senses" in cells:
         labels["gold_senses"] = _senses(_split_labels(cells["gold_senses"]))
     classes = {name: role for role, name in columns.PROBABILITIES.items() if role in cells}

@@ -21,7 +21,8 @@ from tacitly.text.decoding import Source, open_source
 # These describe the whole text, which a table does not hold.
 _LAYOUT = {"text", "paragraphs", "sentences", "token_offsets", "annotated"}
 _DOCUMENT_OMITS = {"schema_", "id", "relations", *_LAYOUT}
-_RELATION_OMITS = {"type", "arg1", "arg2", "connective", "senses", "confidence", "probabilities"}
+_LABELS = {"type", "senses", "cause_arg", "confidence", "probabilities"}
+_RELATION_OMITS = {"arg1", "arg2", "connective", *_LABELS}
 
 
 def read(path: str | Path) -> Corpus:
@@ -106,6 +107,7 @@ def _cells(document: Document, relation: Relation) -> dict[str, object]:
         "arg2": document.text_of(relation.arg2),
         # Where there are several relations, each one's context is in the rows above it.
         "context": document.text[:start].rstrip() if len(document.relations) == 1 else "",
+        "cause_arg": relation.cause_arg,
         "arg1_spans": columns.spell_span(relation.arg1),
         "arg2_spans": columns.spell_span(relation.arg2),
         "connective_spans": columns.spell_span(relation.connective.spans),
