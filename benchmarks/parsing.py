@@ -1,6 +1,6 @@
 """Time `tacitly --help`, and `tacitly parse` on ever more text, with its peak memory. Linux only.
 
-Usage: python benchmarks/parsing.py CORPUS
+Usage: python benchmarks/parsing.py CORPUS [--model NAME]
 """
 
 import argparse
@@ -29,7 +29,9 @@ def measure(*arguments: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    documents = tacitly.read_corpus(parser.parse_args().corpus).documents
+    parser.add_argument("--model", default="default")
+    arguments = parser.parse_args()
+    documents = tacitly.read_corpus(arguments.corpus).documents
     words = regex.findall(r"\S+\s*", "\n\n".join(d.text for d in documents if d.split == "dev"))
     texts = {f"{size:,} words": "".join(words[:size]) for size in (0, 2_000, 20_000)}
     endless = " ".join(regex.findall(r"\p{L}+", "".join(words))[:5000])
@@ -38,7 +40,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in texts.items():
             (path := Path(folder, "text.txt")).write_text(text, encoding="utf-8")
-            print("{}: {:.1f} s, {:,.0f} MB".format(name, *measure("parse", str(path))))
+            seconds, megabytes = measure("parse", str(path), "--model", arguments.model)
+            print(f"{name}: {seconds:.1f} s, {megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":
