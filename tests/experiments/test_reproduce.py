@@ -59,6 +59,7 @@ def test_a_grid_gives_tables_that_agree_with_its_predictions(reproduce, run, tin
     scores = [list(each["runs"].values()) for each in (graph, baseline)]
     assert baseline["mean"] == pytest.approx(sum(scores[1]) / 2)
     assert (baseline["test"], graph["p"]) == ("t-test", None)
+    assert baseline["difference"] == pytest.approx(baseline["mean"] - graph["mean"])
     assert baseline["p"] == pytest.approx(ttest_rel(*scores).pvalue)
     again = reproduce()
     assert (again.out, "Training" in again.err) == (outcome.out, False)

@@ -9,10 +9,10 @@ Grid = list[list[str]]
 
 _KEY = (
     "Scores are percentages. Several runs show their mean ± standard deviation and their number "
-    "n; one run shows its 95% bootstrap interval over documents. p compares a row with its table's "
-    "reference row, uncorrected for multiple tests, by a paired t-test over the seeds and folds "
-    "that they share. If they share one, it is by a paired bootstrap over documents on that run "
-    "alone, which ignores the seed's noise."
+    "n; one run shows its 95% bootstrap interval over documents. d is the difference from the "
+    "table's reference row on the seeds and folds that they share, and p is from a paired t-test "
+    "over those, uncorrected for multiple tests. If they share one, p is from a paired bootstrap "
+    "over documents on that run alone, which ignores the seed's noise."
 )
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -89,6 +89,8 @@ def _cell(row: FilledRow, column: str) -> str:
         else:
             interval = " [{:.1f}, {:.1f}]".format(*figure.interval) if figure.interval else ""
             parts.append(f"{figure.mean:.1f}{interval}")
+        if figure.difference is not None:
+            parts.append(f"d={figure.difference:+.1f}")
         if figure.p is not None:
             parts.append("p<0.01" if figure.p < 0.01 else f"p={figure.p:.2f}")
     if column in row.published:

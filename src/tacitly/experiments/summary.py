@@ -25,6 +25,8 @@ class Figure(BaseModel):
     """The standard deviation over runs."""
     interval: tuple[float, float] | None
     """95%, by resampling documents."""
+    difference: float | None
+    """From the reference row, on the runs that the two share."""
     p: float | None
     test: Literal["t-test", "bootstrap"] | None
 
@@ -114,6 +116,7 @@ def _figure(ours: dict[str, Measure], theirs: dict[str, Measure]) -> Figure:
         mean=mean(values.values()),
         spread=stdev(values.values()) if len(values) > 1 else None,
         interval=(100 * interval[0], 100 * interval[1]) if interval else None,
+        difference=100 * mean(ours[r].value - theirs[r].value for r in paired) if paired else None,
         p=difference.p if difference else None,
         test=("t-test" if len(paired) > 1 else "bootstrap") if difference else None,
     )
