@@ -29,7 +29,7 @@ def measure(*arguments: str) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    parser.add_argument("--model", default="default")
+    parser.add_argument("--model", default="ctnet")
     arguments = parser.parse_args()
     documents = tacitly.read_corpus(arguments.corpus).documents
     words = regex.findall(r"\S+\s*", "\n\n".join(d.text for d in documents if d.split == "dev"))

@@ -40,7 +40,7 @@ def parse(
     encoding: results.EncodingOption = None,
     device: results.DeviceOption = None,
 ) -> None:
-    """Find the relations in raw text: their types, arguments, connectives and senses."""
+    """Find the relations in raw text, and give their senses."""
     from tacitly.corpora.userfiles.inputs import read_texts
     from tacitly.parser import load
 

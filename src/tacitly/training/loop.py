@@ -26,7 +26,6 @@ from tacitly.views.progress import progress_bar
 logger = logging.getLogger("tacitly")
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
-_OPTIMIZERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "adagrad": torch.optim.Adagrad}
 
 
 def precompute(model: nn.Module, passages: Sequence[Passage]) -> None:
@@ -58,7 +57,7 @@ class Trainer:
             if isinstance(module, TunedEncoder):
                 module.round_frozen()
         self.trained = [each for each in network.parameters() if each.requires_grad]
-        self.optimizer = _OPTIMIZERS[schedule.optimizer](self.trained, lr=schedule.learning_rate)
+        self.optimizer = _optimizer(self.trained, schedule)
         self.position = Position()
         self.best: dict[str, Tensor] = {}
         self.average = _copy(network.state_dict())
@@ -190,6 +189,13 @@ class Trainer:
             index, _, name = key.partition("/")
             state.setdefault(int(index), {})[name] = value
         self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})
+
+
+def _optimizer(weights: Sequence[Tensor], schedule: Schedule) -> torch.optim.Optimizer:
+    rate = schedule.learning_rate
+    if schedule.optimizer == "adagrad":
+        return torch.optim.Adagrad(weights, rate, initial_accumulator_value=schedule.accumulator)
+    return (torch.optim.AdamW if schedule.optimizer == "adamw" else torch.optim.Adam)(weights, rate)
 
 
 def _copy(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -35,6 +35,7 @@ class Schedule(Settings):
     batch_size: PositiveInt = 64
     optimizer: Literal["adam", "adamw", "adagrad"] = "adam"
     learning_rate: PositiveFloat = 0.001
+    accumulator: NonNegativeFloat = 0.0
     decay: float = Field(default=1.0, gt=0, le=1)
     warmup: float = Field(default=0.0, ge=0, lt=1)
     clip: PositiveFloat = 5.0
