@@ -97,10 +97,9 @@ def make_examples(
     """One example for each sense. With a ``positive`` class, one for each relation: yes or no."""
     examples = []
     for document in documents:
-        relations = [relation for _, relation in _usable(document, tasks, sees_signals=False)]
-        passages = network.passages(document, relations, context)
-        for relation, passage in zip(relations, passages, strict=True):
-            task = relation.type.lower()
+        usable = list(_usable(document, tasks, sees_signals=False))
+        passages = network.passages(document, (relation for _, relation in usable), context)
+        for (task, relation), passage in zip(usable, passages, strict=True):
             for sense, targets in targets_of(relation, task, labels, positive=positive):
                 kind = str(sense == positive) if positive else truncate(sense, 1)
                 examples.append(Example(passage, targets, (task, kind)))

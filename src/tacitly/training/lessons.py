@@ -53,7 +53,7 @@ class WindowCourse(Course[Lesson]):
                 "architecture reads whole windows. Use training.adjust instead."
             )
         self.network, self.data, self.config, self.schedule = network, data, config, schedule
-        self.positive = positive
+        self.positive, self._decoder = positive, config.decoder()
         if not positive:
             network.suggest_senses(config.labels.implicit)
         self.size = sum(len(self._targets(r)) for each in data.train for r in each.relations)
@@ -140,7 +140,7 @@ class WindowCourse(Course[Lesson]):
 
     def _targets(self, relation: Relation) -> list[Targets]:
         """The connective of a signalled relation is in plain sight, so it is not asked for."""
-        task = self.config.decoder().task_of(relation)
+        task = self._decoder.task_of(relation)
         if relation.type != "Implicit" and task == "implicit":
             return []
         found = targets_of(relation, task, self.config.labels, positive=self.positive)
