@@ -1,9 +1,10 @@
 """From text to relations."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, cast, get_args
+from typing import get_args
 
 from tacitly.batching import batches
 from tacitly.corpora.pairs import pair_document
@@ -12,17 +13,15 @@ from tacitly.errors import TacitlyError, suggest
 from tacitly.evaluation.protocol import Context, Protocol, least
 from tacitly.graph.coreference import Linker
 from tacitly.models.locating import DEFAULT, locate
-from tacitly.passages.decoding import Logits
 from tacitly.passages.filters import Filter
 from tacitly.passages.finding import Structure
 from tacitly.passages.neighbours import neighbouring_pairs
 from tacitly.passages.passage import Passage
+from tacitly.passages.windows import Window
+from tacitly.runtimes.choosing import open_runtime
+from tacitly.runtimes.interface import Precision, Runtime, Scores
 from tacitly.text.segmentation import ParagraphMode, segment
 from tacitly.views.progress import progress_bar
-
-if TYPE_CHECKING:
-    from tacitly.models.joint import Joint
-    from tacitly.models.model import Model
 
 Text = str | Document | dict[str, object]
 """Raw text, a document, or a record in the document format."""
@@ -33,26 +32,27 @@ _WINDOWS_WORTH_A_BAR = 20
 
 
 def load(
-    model: str | Path | None = None, *, device: str | None = None, linker: Linker | None = None
+    model: str | Path | None = None,
+    *,
+    device: str | None = None,
+    precision: Precision = "auto",
+    threads: int | None = None,
+    linker: Linker | None = None,
 ) -> "Parser":
     """Open a model: the shipped default, or a shipped name, a folder or a Hugging Face Hub id.
 
     Args:
         model: Which one.
-        device: Such as ``"cpu"`` or ``"cuda:1"``. By default a CUDA GPU is used if there is one.
+        device: Such as ``"cpu"`` or ``"cuda:1"``. By default a GPU is used if there is one.
+        precision: ``"int8"``, ``"float32"``, ``"bfloat16"`` or ``"float16"``. By default the
+            fastest that the model and the device allow.
+        threads: How many cores to use. By default, all.
         linker: Finds the graph's coreference edges, in the place of the model's own.
     """
-    folder = locate(model or DEFAULT)
-
-    from tacitly.models.model import Model
-    from tacitly.runtimes.pytorch import choose_device
-
-    loaded = Model.load(folder).to(choose_device(device))
-    for network in loaded.members if linker else ():
-        if network.linker is None:
-            raise TacitlyError(f"{model}: this model uses no coreference. Leave the linker out.")
-        network.linker = linker
-    return Parser(loaded, name=str(model or DEFAULT))
+    runtime = open_runtime(
+        locate(model or DEFAULT), device=device, precision=precision, threads=threads, linker=linker
+    )
+    return Parser(runtime, name=str(model or DEFAULT))
 
 
 class Parser:
@@ -64,19 +64,20 @@ class Parser:
         ['Implicit']
     """
 
-    def __init__(self, model: "Model", *, name: str) -> None:
+    def __init__(self, runtime: Runtime, *, name: str) -> None:
         self.name = name
-        self.protocol: Protocol = model.config.protocol
+        self.protocol: Protocol = runtime.config.protocol
         """The split and label set that the model was trained under."""
-        self._model = model
-        self._network = model.members[0]
-        self._decoder = model.config.decoder()
-        self._structure = model.config.structure
+        self.precision = runtime.precision
+        """What the encoder computes in."""
+        self._runtime = runtime
+        self._decoder = runtime.config.decoder()
+        self._structure = runtime.config.structure
 
     @property
     def context(self) -> Context:
         """The most that the model reads beside the arguments."""
-        return least(self._network.reads, self.protocol.context)
+        return least(self._runtime.reads, self.protocol.context)
 
     @property
     def types(self) -> tuple[RelationType, ...]:
@@ -92,7 +93,7 @@ class Parser:
     @property
     def linker(self) -> str | None:
         """The name of what finds the model's coreference edges, if it has any."""
-        return self._network.linker.name if self._network.linker else None
+        return self._runtime.linker
 
     def __call__(
         self,
@@ -141,8 +142,7 @@ class Parser:
         keep, labels = Filter(types, senses, min_confidence), self._decoder.labels
         keep.check(self.name, self.types, [*labels.implicit, *labels.explicit])
         documents = (_cleared(segment(_document(each), paragraphs=paragraphs)) for each in texts)
-        batched = batches(documents, size=_cost, limit=_CHARACTERS_PER_BATCH)
-        return (keep(each) for batch in batched for each in self._parse(batch, cross_paragraphs))
+        return map(keep, self._parse(documents, cross_paragraphs))
 
     def classify(self, arg1: str, arg2: str, *, context: Sequence[str] | None = None) -> Relation:
         """Label the implicit relation between two arguments, after the sentences in ``context``.
@@ -163,66 +163,78 @@ class Parser:
         if context not in (choices := get_args(Context)):
             raise TacitlyError(f"unknown context {context!r}. {suggest(str(context), choices)}")
         segmented = (segment(_document(each)) for each in documents)
-        batched = batches(segmented, size=_cost, limit=_CHARACTERS_PER_BATCH)
-        return (each for batch in batched for each in self._label(batch, context, exists=1))
+        return self._label(segmented, context, exists=1)
 
-    def _parse(self, documents: list[Document], cross_paragraphs: bool) -> Iterable[Document]:
-        parsed: Iterable[Document] = documents
+    def _parse(self, documents: Iterable[Document], cross_paragraphs: bool) -> Iterator[Document]:
         if not self._finds_neighbours:
-            pairs = (neighbouring_pairs(d, cross_paragraphs=cross_paragraphs) for d in documents)
-            asked = [_adding(*each) for each in zip(documents, pairs, strict=True)]
-            parsed = self._label(asked, "all", exists=self._model.config.implicit_share or 1)
-        if self._structure:
-            parsed = self._find(list(parsed), self._structure, cross_paragraphs)
-        return parsed
+            asked = (
+                _adding(each, neighbouring_pairs(each, cross_paragraphs=cross_paragraphs))
+                for each in documents
+            )
+            documents = self._label(asked, "all", exists=self._runtime.config.implicit_share or 1)
+        for has_text, run in groupby(documents, key=lambda each: bool(each.sentences)):
+            if has_text and self._structure:
+                yield from self._find(run, self._structure, cross_paragraphs)
+            else:
+                yield from run
 
     def _find(
-        self, documents: Sequence[Document], structure: Structure, cross_paragraphs: bool
+        self, documents: Iterable[Document], structure: Structure, cross_paragraphs: bool
     ) -> Iterator[Document]:
-        from tacitly.runtimes.pytorch import find
-
-        network = cast("Joint", self._network)
+        """The runtime takes windows ahead, from as many documents as keep it busy."""
         unbroken: dict[str, object] = {"paragraphs": []} if cross_paragraphs else {}
-        cuts = [network.layout(each.model_copy(update=unbroken)).windows for each in documents]
-        answers = find(network, chain.from_iterable(cuts), structure.types)
-        for document, windows in zip(documents, cuts, strict=True):
-            relations = []
-            with progress_bar("Parsing", shown=len(windows) >= _WINDOWS_WORTH_A_BAR) as report:
-                for done, found in enumerate(islice(answers, len(windows)), 1):
+        waiting: deque[tuple[Document, int]] = deque()
+
+        def windows() -> Iterator[Window]:
+            assert self._runtime.cutter
+            for document in documents:
+                cut = self._runtime.cutter.layout(document.model_copy(update=unbroken)).windows
+                waiting.append((document, len(cut)))
+                yield from cut
+
+        answers = self._runtime.find(windows(), structure.types)
+        for first in answers:
+            (document, count), relations = waiting.popleft(), []
+            with progress_bar("Parsing", shown=count >= _WINDOWS_WORTH_A_BAR) as report:
+                for done, found in enumerate(chain([first], islice(answers, count - 1)), 1):
                     for (relation, _, chance), logits in found:
                         exists = structure.calibrated(relation.type, chance)
                         relations.append(self._decoder.label(relation, logits, exists=exists))
-                    report(done, len(windows))
+                    report(done, count)
             yield _adding(document, relations)
 
     def _label(
+        self, documents: Iterable[Document], context: Context, *, exists: float
+    ) -> Iterator[Document]:
+        for batch in batches(documents, size=_cost, limit=_CHARACTERS_PER_BATCH):
+            yield from self._label_batch(batch, context, exists=exists)
+
+    def _label_batch(
         self, documents: Sequence[Document], context: Context, *, exists: float
     ) -> Iterator[Document]:
-        from tacitly.runtimes.pytorch import score
-
-        network, context = self._network, least(context, self.context)
+        runtime, context = self._runtime, least(context, self.context)
         cut: dict[int, set[object]] = {id(document): set() for document in documents}
 
         def passages() -> Iterator[Passage]:
             for document in documents:
                 relations = filter(_needs_sense, document.relations)
-                for passage in network.passages(document, relations, context):
+                for passage in runtime.passages(document, relations, context):
                     cut[id(document)].update(node.span for node in passage.nodes if node.cut)
                     yield passage
 
-        scores = score(self._model, passages())
+        scores = runtime.score(passages())
         for document in documents:
             relations = self._decode(document, scores, exists)
             warnings = list(document.warnings)
             if count := len(cut[id(document)]):
                 warnings.append(
-                    f"{count} of the sentences or arguments ran past {network.limit}, and the "
+                    f"{count} of the sentences or arguments ran past {runtime.limit}, and the "
                     "model read only that much of each."
                 )
             yield document.model_copy(update={"relations": relations, "warnings": warnings})
 
     def _decode(
-        self, document: Document, scores: Iterator[dict[str, Logits]], exists: float
+        self, document: Document, scores: Iterator[Scores], exists: float
     ) -> list[Relation]:
         relations: list[Relation] = []
         slow = len(document.relations) >= _RELATIONS_WORTH_A_BAR

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 import tiny
 import torch
@@ -7,9 +8,12 @@ from torch.nn.functional import gelu
 
 from tacitly import TacitlyError
 from tacitly.corpora.pairs import pair_document
-from tacitly.embeddings.tuned import TunedEncoder, TunedSettings
-from tacitly.layers.pointers import Pointers, bucket
-from tacitly.models.joint import Joint, JointSettings
+from tacitly.embeddings.settings import TunedSettings
+from tacitly.embeddings.tuned import TunedEncoder
+from tacitly.layers.pointers import Pointers
+from tacitly.models.joint import Joint
+from tacitly.models.joint_settings import JointSettings
+from tacitly.passages.pointing import bucket
 from tacitly.training.recipe import read_recipe
 
 
@@ -30,7 +34,7 @@ def test_pointers_score_each_pair():
 
 
 def test_distances_are_exact_nearby_and_coarse_far_off():
-    distances = torch.tensor([-999, -5, -1, 0, 4, 5, 6, 8, 9, 999])
+    distances = np.array([-999, -5, -1, 0, 4, 5, 6, 8, 9, 999])
     assert (bucket(distances, reach=8) - 8).tolist() == [-8, -5, -1, 0, 4, 5, 6, 6, 7, 8]
 
 

@@ -11,7 +11,8 @@ from torch import Tensor
 from tacitly.batching import batches
 from tacitly.document import Piece
 from tacitly.embeddings.embedder import FrozenEmbedder, Reading, average_rows
-from tacitly.embeddings.pretrained import PretrainedSettings, open_frozen, pad
+from tacitly.embeddings.pretrained import open_frozen, pad
+from tacitly.embeddings.settings import PretrainedSettings
 from tacitly.passages.passage import Passage
 
 _SUBWORDS_PER_CALL = 1024

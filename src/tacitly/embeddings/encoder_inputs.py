@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from tacitly.embeddings.embedder import WordEmbedder, average_rows
-from tacitly.embeddings.pretrained import PretrainedSettings, open_frozen
+from tacitly.embeddings.pretrained import open_frozen
+from tacitly.embeddings.settings import PretrainedSettings
 
 
 class EncoderInputSettings(PretrainedSettings):

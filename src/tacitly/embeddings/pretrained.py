@@ -4,39 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import torch
-from pydantic import ValidationInfo, model_validator
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from tacitly.embeddings.settings import fetch_encoder
 from tacitly.errors import TacitlyError
 from tacitly.files import stamp
-from tacitly.hub import fetch
-from tacitly.settings import Settings, pinning
-from tacitly.text.subwords import Subwords
+from tacitly.text.subwords import Subwords, positions_of
 
-_NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
-_FILES = (*_NEEDED, "tokenizer_config.json", "special_tokens_map.json")
 _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
-
-
-class PretrainedSettings(Settings):
-    name: str
-    """A Hub id or a folder."""
-    revision: str | None = None
-
-    @model_validator(mode="after")
-    def _pin(self, info: ValidationInfo) -> Self:
-        if pinning(info):
-            folder = fetch(self.name, revision=self.revision, files=_FILES, needs=_NEEDED)
-            local = Path(self.name).expanduser().is_dir()
-            # The Hub's cache names a snapshot after its commit.
-            vars(self).update(
-                {"name": str(folder.resolve())} if local else {"revision": folder.name}
-            )
-        return self
 
 
 class Pretrained:
@@ -72,8 +51,7 @@ class Pretrained:
         tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         self.subwords = Subwords(
             tokenizer.backend_tokenizer,
-            # RoBERTa reserves two of its positions.
-            positions=min(tokenizer.model_max_length, config.max_position_embeddings - 2, 512),
+            positions=positions_of(config.max_position_embeddings, tokenizer.model_max_length),
             padding=tokenizer.pad_token_id or 0,
             mask=tokenizer.mask_token_id,
         )
@@ -92,7 +70,7 @@ def open_pretrained(
     attention_dropout: bool = True,
 ) -> Pretrained:
     """Fetch and open an encoder."""
-    folder = fetch(name, revision=revision, files=_FILES, needs=_NEEDED)
+    folder = fetch_encoder(name, revision)
     try:
         # An unused pooler gets random weights, which must not move the seeded ones drawn next.
         with _quiet(), torch.random.fork_rng(devices=[]):

@@ -4,23 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import torch
-from pydantic import NonNegativeInt
 from torch import Tensor, nn
 
 from tacitly.batching import alike, batches
-from tacitly.embeddings.pretrained import PretrainedSettings, open_pretrained, pad
+from tacitly.embeddings.pretrained import open_pretrained, pad
+from tacitly.embeddings.settings import TunedSettings
 from tacitly.errors import TacitlyError
 
 _SUBWORDS_PER_CALL = 2048
-
-
-class TunedSettings(PretrainedSettings):
-    rank: NonNegativeInt = 32
-    """Of the adapter on each linear layer. With 0, the encoder's own weights are trained."""
-    frozen_layers: NonNegativeInt = 0
-    """The lowest layers, which learn nothing and so cost no backward pass."""
-    attention_dropout: bool = True
-    """Without it, attention runs in one kernel: three times as fast on a CPU."""
 
 
 class Encoded(NamedTuple):
@@ -57,7 +48,7 @@ class TunedEncoder(nn.Module):
             self._narrow_head([self._only_subword(word, settings.name) for word in fillers])
         body = self.model.base_model
         body.pooler = None
-        tuned = {n: m for n, m in body.named_modules() if _layer(n) >= settings.frozen_layers}
+        tuned = {n: m for n, m in body.named_modules() if settings.tunes(n)}
         if settings.rank:
             from peft import LoraConfig, inject_adapter_in_model
 
@@ -78,12 +69,21 @@ class TunedEncoder(nn.Module):
         for call in _calls(list(map(len, rows))):
             inputs = pad([rows[index] for index in call], self.subwords, device)
             output = self.model(**inputs, output_hidden_states=True)
-            states = output.hidden_states[-1]
-            fillers = output.logits if self.n_fillers else states[..., :0]
+            states = output.hidden_states[-1].float()
+            fillers = output.logits.float() if self.n_fillers else states[..., :0]
             for index, state, filler in zip(call, states, fillers, strict=True):
                 end = start + len(rows[index])
                 encoded[index] = Encoded(state[:end], filler[:end])
         return [encoded[index] for index in range(len(rows))]
+
+    def merge(self, dtype: torch.dtype) -> None:
+        """Add the adapters to their layers, and round to ``dtype``. It can then only be run."""
+        for name, module in list(self.model.named_modules()):
+            adapted: Any = module
+            if hasattr(adapted, "base_layer"):
+                adapted.merge()
+                self.model.set_submodule(name, adapted.base_layer)
+        self.model.to(dtype)
 
     def round_frozen(self) -> None:
         """Keep frozen matrices in bfloat16, which autocast would convert anew for every call."""
@@ -108,11 +108,6 @@ class TunedEncoder(nn.Module):
         narrow = nn.Linear(whole.in_features, len(ids), bias=whole.bias is not None)
         narrow.load_state_dict({name: each[list(ids)] for name, each in whole.state_dict().items()})
         self.model.set_output_embeddings(narrow.requires_grad_(False))
-
-
-def _layer(name: str) -> int:
-    """The layer that a module belongs to. What stands outside all layers counts as the first."""
-    return next((int(part) for part in name.split(".") if part.isdigit()), 0)
 
 
 def _calls(lengths: Sequence[int]) -> Iterator[list[int]]:

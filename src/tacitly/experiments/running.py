@@ -20,7 +20,7 @@ from tacitly.experiments.results import PREDICTIONS, Result
 from tacitly.models.model import Model, members
 from tacitly.parser import Parser
 from tacitly.passages.passage import Passage, count_tokens
-from tacitly.runtimes.pytorch import choose_device
+from tacitly.runtimes.pytorch import PyTorchRuntime, choose_device
 from tacitly.training.data import TrainingData, digest_of
 from tacitly.training.loop import Trainer, precompute
 from tacitly.training.recipe import Recipe
@@ -52,8 +52,7 @@ class Runner:
         """Train into ``place`` or resume there, then score, keeping the predictions."""
         recipe = system.seeded(seed)
         Run(recipe, self._data(recipe), place / "model", self.max_steps).complete()
-        model = Model.load(place / "model").to(choose_device(None))
-        network = model.members[0]
+        runtime = PyTorchRuntime(Model.load(place / "model"), choose_device(None), "float32")
         benchmark = Benchmark(self.corpus, recipe.protocol, self.part, Bootstrap())
         # The tables are about implicit relations; labelling the others would double the time.
         wanted = {"Implicit", "EntRel"} if benchmark.labels.entrel_is_expansion else {"Implicit"}
@@ -62,8 +61,9 @@ class Runner:
             for each in benchmark.gold
         ]
         context = recipe.protocol.context
-        precompute(model, [p for d in asked for p in network.passages(d, d.relations, context)])
-        parser = Parser(model, name=system.name)
+        passages = [p for each in asked for p in runtime.passages(each, each.relations, context)]
+        precompute(runtime.model, passages)
+        parser = Parser(runtime, name=system.name)
         benchmark.linker = parser.linker
         predictions, benchmark.context = label_blind(parser, asked, recipe.protocol)
         write_documents(predictions, place / PREDICTIONS)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 
@@ -29,10 +28,3 @@ class Pointers(nn.Module):
             hidden = hidden + embedding(values)
         scores: Tensor = self.score(nn.functional.gelu(hidden))
         return scores.transpose(1, 2)
-
-
-def bucket(distances: Tensor, *, reach: int) -> Tensor:
-    """Map signed distances to ``2 * reach + 1`` values: exact up to 4, then ever coarser."""
-    sizes = distances.abs()
-    coarse = torch.where(sizes <= 4, sizes, (2 * sizes.clamp(min=1).log2()).ceil().long())
-    return distances.sign() * coarse.clamp(max=reach) + reach

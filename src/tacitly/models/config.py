@@ -19,6 +19,7 @@ from tacitly.version import __version__
 FORMAT = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
+EXPORTED = ("model.onnx", "pointers.onnx", "senses.onnx", "tokenizer.json")
 CHECKPOINTS = "checkpoints"
 CARD = "README.md"
 
@@ -29,6 +30,8 @@ class ModelConfig(Settings):
     architecture: str
     settings: dict[str, Any]
     """Checked by the architecture; holds the encoder's name and revision, and the graph's shape."""
+    exported: bool = False
+    """Whether the folder holds the whole model for ONNX Runtime, in the place of its weights."""
     protocol: Protocol
     labels: Labels
     temperature: PositiveFloat = 1.0
@@ -49,6 +52,10 @@ class ModelConfig(Settings):
     @property
     def one_versus_rest(self) -> bool:
         return LABEL_SETS[self.protocol.labels].one_versus_rest
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return EXPORTED if self.exported else (WEIGHTS,)
 
     def decoder(self) -> Decoder:
         temperatures = {"implicit": self.temperature, "explicit": self.explicit_temperature}

@@ -1,44 +1,29 @@
 """A whole discourse parser: one encoder pass over a window, and heads that all read that pass."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import torch
-from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
-from tacitly.document import RELATION_TYPES, Document, Relation, Sense
+from tacitly.document import RELATION_TYPES, Document, Relation
 from tacitly.embeddings.embedder import average_rows
-from tacitly.embeddings.tuned import TunedEncoder, TunedSettings
+from tacitly.embeddings.tuned import TunedEncoder
 from tacitly.errors import TacitlyError
 from tacitly.evaluation.mapping import hierarchy_of, translate
 from tacitly.evaluation.protocol import Context
-from tacitly.layers.pointers import Pointers, bucket
+from tacitly.layers.pointers import Pointers
 from tacitly.layers.segments import Segments
+from tacitly.models.cutter import Cutter
+from tacitly.models.joint_settings import JointSettings
 from tacitly.models.network import Network
-from tacitly.passages.layout import Layout
 from tacitly.passages.passage import Passage
+from tacitly.passages.pointing import FEATURE_SIZES, pointer_features
 from tacitly.passages.questions import EDGES, LINKS, SIGNALS, Anchor, Question, WindowPassage
-from tacitly.passages.windows import SHAPES, SLOT, Speller, Window
+from tacitly.passages.windows import SHAPES, SLOT, Window
 from tacitly.senses import lineage
-from tacitly.settings import Settings
 
-_TOKEN_REACH, _UNIT_REACH = 14, 4
 _UNRELATED_CUE = -6.0
-
-
-class JointSettings(Settings):
-    encoder: TunedSettings
-    window: int = Field(default=256, ge=8)
-    """Subwords in a pass. Two neighbouring sentences are read together even if they have more."""
-    overlap: NonNegativeInt = 48
-    """Subwords that lead a window in. The sentence before is read even if it has more."""
-    cues: tuple[tuple[Sense, str], ...] = ()
-    """Senses, each with the words that suggest it when the masked-word head puts one in a slot."""
-    head_width: PositiveInt = 384
-    pointer_width: PositiveInt = 128
-    dropout: float = Field(default=0.1, ge=0, lt=1)
 
 
 class Reading(NamedTuple):
@@ -57,13 +42,13 @@ class Joint(Network):
     def __init__(self, settings: JointSettings, outputs: Mapping[str, int]) -> None:
         super().__init__(settings, outputs)
         self.settings = settings
-        self.cues = {word: sense for sense, words in settings.cues for word in words.split()}
+        self.cues = settings.cue_senses()
         self.encoder = TunedEncoder(settings.encoder, fillers=list(self.cues))
         if self.encoder.subwords.mask is None:
             raise TacitlyError(
                 f"{settings.encoder.name} has no mask token. Name an encoder such as roberta-base."
             )
-        self.speller = Speller(self.encoder.subwords)
+        self.cutter = Cutter(settings, self.encoder.subwords)
         width, hidden = self.encoder.width, settings.head_width
         self.dropout = nn.Dropout(settings.dropout)
         self.signals = nn.Linear(width, len(SIGNALS))
@@ -74,7 +59,7 @@ class Joint(Network):
         self.pointers = Pointers(
             input_width=width,
             width=settings.pointer_width,
-            features=(len(RELATION_TYPES), len(SHAPES), 2 * _TOKEN_REACH + 1, 2 * _UNIT_REACH + 1),
+            features=FEATURE_SIZES,
             n_pointers=EDGES,
         )
         self.relation = nn.Linear(3 * width, hidden)
@@ -93,7 +78,7 @@ class Joint(Network):
 
     @property
     def limit(self) -> str:
-        return f"{self.speller.longest:,} subwords"
+        return self.cutter.limit
 
     @torch.no_grad()
     def suggest_senses(self, senses: Sequence[str]) -> None:
@@ -105,24 +90,10 @@ class Joint(Network):
                 related = sense in lineage(suggested) or suggested in lineage(sense)
                 self.cue_senses[row, column] = 0 if related else _UNRELATED_CUE
 
-    def layout(self, document: Document, *, first: int | None = None) -> Layout:
-        size, overlap = self.settings.window, self.settings.overlap
-        return Layout(document, self.speller, size=size, overlap=overlap, first=first)
-
     def passages(
         self, document: Document, relations: Iterable[Relation], context: Context
     ) -> Iterator[Passage]:
-        layout = self.layout(document)
-        for relation in relations:
-            window = self.window_for(layout, relation, context)
-            nodes = Passage.of(document, relation, context=0).nodes
-            nodes = tuple(replace(node, cut=not window.holds(list(node.span))) for node in nodes)
-            yield WindowPassage(nodes, document, window, Question.of(window, relation))
-
-    def window_for(self, layout: Layout, relation: Relation, context: Context) -> Window:
-        if context == "preceding":
-            return layout.preceding(relation, room=self.settings.window // 2)
-        return layout.shared(relation) if context == "all" else layout.alone(relation)
+        return self.cutter.passages(document, relations, context)
 
     def forward(self, passages: Sequence[Passage]) -> dict[str, Tensor]:
         asked = [each for each in passages if isinstance(each, WindowPassage)]
@@ -135,8 +106,8 @@ class Joint(Network):
         readings, start = [], len(self.encoder.subwords.opening)
         encoded = self.encoder([window.ids for window in windows])
         for window, (states, fillers) in zip(windows, encoded, strict=True):
-            rows = [start + cell.row for cell in window.cells]
-            readings.append(Reading(window, self.dropout(states[rows].float()), fillers[rows]))
+            rows = (start + window.rows).tolist()
+            readings.append(Reading(window, self.dropout(states[rows]), fillers[rows]))
         return readings
 
     def tag(self, reading: Reading) -> tuple[Tensor, Tensor]:
@@ -145,7 +116,7 @@ class Joint(Network):
         units = Segments([1 + len(unit.tokens) for unit in window.units], device=states.device)
         means = units.mean(states)
         sides = torch.cat([nn.functional.pad(means[:-1], (0, 0, 1, 0)), means], dim=-1)
-        shapes = torch.tensor([cell.shape for cell in window.cells], device=states.device)
+        shapes = torch.from_numpy(window.shapes).to(states.device)
         hidden = self.link_cell(states) + units.spread(self.link_units(sides))
         hidden = nn.functional.gelu(hidden + self.link_shape(shapes))
         return self.signals(states), self.links(hidden)
@@ -153,18 +124,9 @@ class Joint(Network):
     def point(self, reading: Reading, anchors: Sequence[Anchor]) -> Tensor:
         """Logits for the arguments' edges, as ``(n_anchors, EDGES, n_cells)``."""
         window, states, _ = reading
-
-        def tensor(values: Iterable[int]) -> Tensor:
-            return torch.tensor(list(values), device=states.device)
-
-        at = tensor(anchor.cells[0] for anchor in anchors).unsqueeze(1)
-        units = tensor(cell.unit for cell in window.cells)
-        features = (
-            tensor(RELATION_TYPES.index(anchor.type) for anchor in anchors).unsqueeze(1),
-            tensor(cell.shape for cell in window.cells),
-            bucket(tensor(range(len(states))) - at, reach=_TOKEN_REACH),
-            bucket(units - units[at], reach=_UNIT_REACH),
-        )
+        features = [
+            torch.from_numpy(each).to(states.device) for each in pointer_features(window, anchors)
+        ]
         queries = average_rows(states, [anchor.cells for anchor in anchors])
         logits: Tensor = self.pointers(queries, states, features)
         return logits
@@ -187,7 +149,7 @@ class Joint(Network):
     def _suggested(self, asked: Sequence[tuple[Reading, Question]]) -> Tensor:
         """``w log(sum over cues of P(cue at the slot) exp(M[cue, sense]))``; 0 away from a slot."""
         cells = [(reading, question.anchor.cells[0]) for reading, question in asked]
-        cues = torch.stack([reading.cues[at] for reading, at in cells]).float().log_softmax(-1)
+        cues = torch.stack([reading.cues[at] for reading, at in cells]).log_softmax(-1)
         at_slot = cues.new_tensor([each.window.cells[at].shape == SLOT for each, at in cells])
         mixed = (cues.unsqueeze(-1) + self.cue_senses).logsumexp(dim=1)
         return self.cue_weight * mixed * at_slot.unsqueeze(-1)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tacitly.errors import TacitlyError, suggest
 from tacitly.hub import fetch
-from tacitly.models.config import CHECKPOINTS, CONFIG, WEIGHTS
+from tacitly.models.config import CHECKPOINTS, CONFIG, EXPORTED, WEIGHTS, ModelConfig
 
 logger = logging.getLogger("tacitly")
 
@@ -35,4 +35,6 @@ def locate(model: str | Path) -> Path:
             f"{model}: not a model folder, a Hub id or a shipped model. "
             f"{suggest(str(model), shipped)}"
         )
-    return fetch(str(model), revision=None, files=(CONFIG, WEIGHTS), needs=(CONFIG, WEIGHTS))
+    files = (CONFIG, WEIGHTS, *EXPORTED)
+    config = ModelConfig.read(fetch(str(model), revision=None, files=files, needs=[CONFIG]))
+    return fetch(str(model), revision=None, files=files, needs=config.files)

@@ -8,7 +8,8 @@ from pydantic import Field
 from torch import Tensor
 
 from tacitly.document import Document, Relation
-from tacitly.embeddings.tuned import TunedEncoder, TunedSettings
+from tacitly.embeddings.settings import TunedSettings
+from tacitly.embeddings.tuned import TunedEncoder
 from tacitly.evaluation.protocol import Context
 from tacitly.layers.heads import TaskHeads
 from tacitly.models.network import Network

@@ -1,5 +1,6 @@
 """From the joint model's scores for a window to the relations that stand there."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby, product
 from typing import NamedTuple
@@ -7,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
-from scipy.special import expit, log_softmax, logit, softmax
 
 from tacitly.document import Connective, Layer, Relation, RelationType, Span
 from tacitly.passages.decoding import Logits
@@ -15,7 +15,7 @@ from tacitly.passages.questions import LINKS, SIGNALLED, SIGNALS, Anchor, Questi
 from tacitly.passages.windows import Window
 from tacitly.settings import Settings
 
-_SPANS_TRIED = 8
+_EDGES_TRIED = 8
 _OPENERS, _CLOSERS = "([{“‘\"'$£€#@", ")]}”’\"'%"
 
 
@@ -29,7 +29,7 @@ class Structure(Settings):
 
     def calibrated(self, kind: RelationType, chance: float) -> float:
         slope, intercept = self.calibration.get(layer_of(kind), (1, 0))
-        return float(expit(slope * log_odds(chance) + intercept))
+        return 0.5 + math.tanh((slope * log_odds(chance) + intercept) / 2) / 2
 
 
 class Candidate(NamedTuple):
@@ -46,7 +46,8 @@ class Found(NamedTuple):
 
 
 def log_odds(chance: float) -> float:
-    return float(logit(np.clip(chance, 1e-4, 1 - 1e-4)))
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
 
 
 def candidates(
@@ -63,10 +64,8 @@ def _signals(window: Window, logits: Logits, types: Collection[RelationType]) ->
     starts = [index for index, tag in enumerate(SIGNALS) if tag not in ("none", "inside")]
     found: list[Candidate] = []
     waiting: list[int] = []
-    for cell in window.own:
-        chance = float(shares[cell, starts].sum())
-        if chance <= 0.5 or not window.words[cell]:
-            continue
+    chances = shares[:, starts].sum(axis=1)
+    for cell in _own(window, (chances > 0.5) & window.words):
         cells, unit = [cell], window.cells_of(window.cells[cell].unit)
         while cells[-1] + 1 in unit and inside[cells[-1] + 1]:
             cells.append(cells[-1] + 1)
@@ -77,17 +76,22 @@ def _signals(window: Window, logits: Logits, types: Collection[RelationType]) ->
         if tag == "first-half":
             waiting.append(len(found))
         kind = SIGNALLED[SIGNALLED.index(tag) if tag in SIGNALLED else 0]
-        found.append(Candidate(Anchor(kind, cells), chance))
+        found.append(Candidate(Anchor(kind, cells), float(chances[cell])))
     return found
 
 
 def _links(window: Window, logits: Logits, types: Collection[RelationType]) -> Iterator[Candidate]:
-    for cell, shares in zip(window.own, _shares(logits, LINKS, types)[window.own], strict=True):
+    shares = _shares(logits, LINKS, types)
+    for cell in _own(window, shares[:, LINKS.index("none")] < 0.5):
         kinds = [each for each in window_links(window, cell) if each in types]
-        chances = {kind: float(shares[LINKS.index(kind)]) for kind in kinds}
+        chances = {kind: float(shares[cell, LINKS.index(kind)]) for kind in kinds}
         if sum(chances.values()) > 0.5:
             kind = max(kinds, key=chances.__getitem__)
             yield Candidate(Anchor(kind, [cell]), chances[kind])
+
+
+def _own(window: Window, chosen: NDArray[np.bool_]) -> list[int]:
+    return [cell for cell in np.flatnonzero(chosen).tolist() if cell in window.own]
 
 
 def window_links(window: Window, cell: int) -> tuple[RelationType, ...]:
@@ -103,10 +107,14 @@ def window_links(window: Window, cell: int) -> tuple[RelationType, ...]:
 
 def _shares(logits: Logits, names: tuple[str, ...], known: Collection[str]) -> NDArray[np.float32]:
     """Probabilities among "none" and the answers that training showed."""
-    shares: NDArray[np.float32] = softmax(
-        np.where([name == "none" or name in known for name in names], logits, -np.inf), axis=1
-    )
-    return shares
+    return np.exp(_log_shares(logits, np.array([name in ("none", *known) for name in names])))
+
+
+def _log_shares(logits: Logits, allowed: NDArray[np.bool_]) -> Logits:
+    """Each row's log-softmax over what is allowed. SciPy's would slow every start."""
+    kept = np.where(allowed, logits, -np.inf)
+    kept -= kept.max(axis=1, keepdims=True)
+    return np.asarray(kept - np.log(np.exp(kept).sum(axis=1, keepdims=True)))
 
 
 def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Found | None:
@@ -118,10 +126,9 @@ def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Foun
     allowed = anchor.allowed(window)
     if not allowed.any(axis=1).all():
         return None
-    scores = log_softmax(np.where(allowed, logits, -np.inf), axis=1)
+    scores = _log_shares(logits, allowed)
     signal = anchor.cells if anchor.type in SIGNALLED else []
-    pairs = product(_stretches(*scores[:2]), _stretches(*scores[2:]))
-    for (score1, one), (score2, two) in sorted(pairs, key=lambda pair: -pair[0][0] - pair[1][0]):
+    for score, one, two in _pairs(scores):
         if not (one[-1] < two[0] or two[-1] < one[0] or _within(one, two) or _within(two, one)):
             continue
         arg1 = _trimmed(window, one, without={*signal, *(two if _within(two, one) else ())})
@@ -136,14 +143,23 @@ def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Foun
                 connective=Connective(text=words, spans=spans),
             )
             question = Question(anchor, *map(window.covered, (relation.arg1, relation.arg2)))
-            return Found(relation, question, candidate.chance * float(np.exp(score1 + score2)))
+            return Found(relation, question, candidate.chance * math.exp(score))
     return None
 
 
-def _stretches(firsts: Logits, lasts: Logits) -> list[tuple[float, range]]:
-    best = (np.argsort(-each, kind="stable")[:_SPANS_TRIED].tolist() for each in (firsts, lasts))
-    scored = [(float(firsts[a] + lasts[b]), range(a, b + 1)) for a, b in product(*best) if a <= b]
-    return [each for each in scored if np.isfinite(each[0])]
+def _pairs(scores: Logits) -> Iterator[tuple[float, range, range]]:
+    """Two stretches, likeliest first. Most often each edge's best will do, so the rest is lazy."""
+    for tried in (1, _EDGES_TRIED):
+        best = np.argsort(-scores, axis=1, kind="stable")[:, :tried].tolist()
+        sides = (_stretches(scores[row : row + 2], *best[row : row + 2]) for row in (0, 2))
+        pairs = [(score1 + score2, one, two) for (score1, one), (score2, two) in product(*sides)]
+        yield from sorted(pairs, key=lambda pair: -pair[0])
+
+
+def _stretches(scores: Logits, firsts: list[int], lasts: list[int]) -> list[tuple[float, range]]:
+    edges = ((first, last) for first, last in product(firsts, lasts) if first <= last)
+    scored = [(float(scores[0, a] + scores[1, b]), range(a, b + 1)) for a, b in edges]
+    return [each for each in scored if math.isfinite(each[0])]
 
 
 def _within(inner: range, outer: range) -> bool:

@@ -39,7 +39,7 @@ class Speller:
         assert subwords.mask is not None
         self._subwords = subwords
         self.slot = [subwords.mask, *subwords.attached(",")]
-        self.line_end = subwords.attached("\n")
+        self.line_end = subwords.attached("\n") or subwords.closing  # BERT has no id for one.
         self.limit = subwords.limit
         self.longest = self.limit // 2 - len(self.slot) - len(self.line_end)
 
@@ -117,16 +117,17 @@ class Window:
                 self.cells.append(Cell(piece, index, row, shape))
             self.ids += unit.ids
         self.own = range(self.slots[lead_in], len(self.cells))
-        self.words = np.array([cell.shape >= WORD for cell in self.cells])
+        pieces, *numbers = zip(*self.cells, strict=True)
+        self.owners, self.rows, self.shapes = np.array(numbers, np.int64)
+        self.words = self.shapes >= WORD
+        self._starts, self._ends = np.array(pieces).T
 
     def covered(self, span: Span) -> list[int]:
         """The cells of the tokens that overlap a span."""
-        return [
-            index
-            for index, cell in enumerate(self.cells)
-            if cell.shape != SLOT
-            and any(start < cell.piece[1] and cell.piece[0] < end for start, end in span)
-        ]
+        inside = np.zeros(len(self.cells), bool)
+        for start, end in span:
+            inside |= (start < self._ends) & (self._starts < end)
+        return list(np.flatnonzero(inside & (self.shapes != SLOT)).tolist())
 
     def holds(self, span: Span) -> bool:
         """Whether all of a span is read here, white space aside."""

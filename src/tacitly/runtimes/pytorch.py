@@ -1,6 +1,6 @@
 """Run a network with PyTorch."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,67 +8,101 @@ import torch
 from torch import Tensor, nn
 
 from tacitly.batching import batches
-from tacitly.document import RelationType
+from tacitly.document import Document, Relation, RelationType
+from tacitly.embeddings.tuned import TunedEncoder
 from tacitly.errors import TacitlyError
+from tacitly.evaluation.protocol import Context
 from tacitly.models.joint import Joint, Reading
+from tacitly.models.model import Model
 from tacitly.passages.decoding import Logits
-from tacitly.passages.finding import Found, candidates, with_arguments
 from tacitly.passages.passage import Passage, count_tokens
+from tacitly.passages.questions import Anchor, Question
 from tacitly.passages.windows import Window
+from tacitly.runtimes.interface import Answer, Precision, Runtime, Scores, answer, rows
 
 _TOKENS_PER_BATCH = 6000
 
 
+class PyTorchRuntime(Runtime):
+    """Runs any model. It takes the model over: adapters are merged, so it cannot be saved again."""
+
+    def __init__(self, model: Model, device: torch.device, precision: Precision = "auto") -> None:
+        encoders = [each for each in model.modules() if isinstance(each, TunedEncoder)]
+        if precision == "auto":
+            precision = "float16" if encoders and device.type != "cpu" else "float32"
+        if precision != "float32" and not encoders:
+            raise TacitlyError(
+                f"a {model.config.architecture} model runs in float32 only. Leave the precision "
+                "out."
+            )
+        for encoder in encoders:
+            encoder.merge(getattr(torch, precision))
+        self.model, self.config, self.precision = model.to(device), model.config, precision
+        self.network = network = model.members[0]
+        self.reads, self.limit = network.reads, network.limit
+        self.cutter = network.cutter if isinstance(network, Joint) else None
+        self.linker = network.linker.name if network.linker else None
+
+    def passages(
+        self, document: Document, relations: Iterable[Relation], context: Context
+    ) -> Iterator[Passage]:
+        return self.network.passages(document, relations, context)
+
+    def score(self, passages: Iterable[Passage]) -> Iterator[Scores]:
+        return score(self.model, passages)
+
+    def find(self, windows: Iterable[Window], types: Collection[RelationType]) -> Iterator[Answer]:
+        assert isinstance(self.network, Joint)
+        return find(self.network, windows, types)
+
+
 def choose_device(name: str | None) -> torch.device:
-    """The device of that name, or by default a CUDA GPU if there is one."""
+    """The device of that name, or by default a CUDA or Apple GPU if there is one."""
+    found = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
     try:
-        return torch.empty(
-            0, device=name or ("cuda" if torch.cuda.is_available() else "cpu")
-        ).device
+        return torch.empty(0, device=name or found).device
     except (RuntimeError, AssertionError) as error:
         cause = str(error).partition("\n")[0][:100]
         raise TacitlyError(f"cannot use the device {name!r} ({cause}). Try 'cpu'.") from None
 
 
-def score(network: nn.Module, passages: Iterable[Passage]) -> Iterator[dict[str, Logits]]:
+def score(network: nn.Module, passages: Iterable[Passage]) -> Iterator[Scores]:
     """Yield each passage's logits for each task, lazily and in order."""
-    network.eval()
     for batch in batches(
         passages, size=lambda each: count_tokens(each.nodes), limit=_TOKENS_PER_BATCH
     ):
-        with torch.no_grad(), _without_onednn():
+        with _inferring(network):
             logits = network(batch)
-        yield from _rows(logits)
+        yield from rows(_arrays(logits))
 
 
 def find(
     network: Joint, windows: Iterable[Window], types: Collection[RelationType]
-) -> Iterator[list[tuple[Found, dict[str, Logits]]]]:
+) -> Iterator[Answer]:
     """Yield each window's relations with their logits for each task, lazily and in order."""
-    network.eval()
     for batch in batches(windows, size=lambda each: len(each.ids), limit=_TOKENS_PER_BATCH):
-        with torch.no_grad(), _without_onednn():
-            answers = [_answer(network, reading, types) for reading in network.read(batch)]
+        with _inferring(network):
+            answers = [answer(_Heads(network, each), types) for each in network.read(batch)]
         yield from answers
 
 
-def _answer(
-    network: Joint, reading: Reading, types: Collection[RelationType]
-) -> list[tuple[Found, dict[str, Logits]]]:
-    signals, links = map(_array, network.tag(reading))
-    if not (likely := candidates(reading.window, signals, links, types)):
-        return []
-    edges = _array(network.point(reading, [each.anchor for each in likely]))
-    placed = (with_arguments(reading.window, *each) for each in zip(likely, edges, strict=True))
-    if not (found := [each for each in placed if each]):
-        return []
-    logits = network.senses([(reading, each.question) for each in found])
-    return list(zip(found, _rows(logits), strict=True))
+class _Heads:
+    def __init__(self, network: Joint, reading: Reading) -> None:
+        self._network, self._reading, self.window = network, reading, reading.window
+
+    def tag(self) -> tuple[Logits, Logits]:
+        signals, links = self._network.tag(self._reading)
+        return _array(signals), _array(links)
+
+    def point(self, anchors: Sequence[Anchor]) -> Logits:
+        return _array(self._network.point(self._reading, anchors))
+
+    def senses(self, questions: Sequence[Question]) -> dict[str, Logits]:
+        return _arrays(self._network.senses([(self._reading, each) for each in questions]))
 
 
-def _rows(logits: Mapping[str, Tensor]) -> Iterator[dict[str, Logits]]:
-    for row in zip(*map(_array, logits.values()), strict=True):
-        yield dict(zip(logits, row, strict=True))
+def _arrays(logits: Mapping[str, Tensor]) -> dict[str, Logits]:
+    return {task: _array(each) for task, each in logits.items()}
 
 
 def _array(tensor: Tensor) -> Logits:
@@ -76,12 +110,18 @@ def _array(tensor: Tensor) -> Logits:
 
 
 @contextmanager
-def _without_onednn() -> Iterator[None]:
-    """It keeps a kernel for each shape of batch, and those stop freed memory from being reused."""
+def _inferring(network: nn.Module) -> Iterator[None]:
+    """oneDNN keeps a kernel for each shape of batch, which stops freed memory from being reused.
+
+    So it is left on only for half precision, which crawls without it.
+    """
     onednn: Any = torch.backends.mkldnn
     before = onednn.enabled
-    onednn.enabled = before and torch.is_autocast_enabled("cpu")  # bfloat16 crawls without it.
+    halved = any(each.dtype != torch.float for each in network.parameters())
+    onednn.enabled = before and (halved or torch.is_autocast_enabled("cpu"))
+    network.eval()
     try:
-        yield
+        with torch.no_grad():
+            yield
     finally:
         onednn.enabled = before

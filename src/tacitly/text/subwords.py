@@ -8,6 +8,11 @@ from tacitly.document import Piece
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def positions_of(embeddings: int, longest: int | None) -> int:
+    """How many ids an encoder reads at a time. RoBERTa reserves two of its position embeddings."""
+    return min(embeddings - 2, longest or embeddings, 512)
+
+
 class Subwords:
     """Wraps a ``tokenizers.Tokenizer``, for an encoder that reads ``positions`` ids at a time."""
 

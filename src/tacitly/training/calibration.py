@@ -41,7 +41,7 @@ def fit_structure(network: Joint, structure: Structure, documents: Sequence[Docu
     samples: dict[Layer, list[tuple[float, bool]]] = defaultdict(list)
     for document in filter(lambda each: each.annotated, documents):
         gold = {place(each, document.text, edge_punctuation=False) for each in document.relations}
-        for window in find(network, network.layout(document).windows, structure.types):
+        for window in find(network, network.cutter.layout(document).windows, structure.types):
             for (relation, _, chance), _ in window:
                 if (layer := layer_of(relation.type)) in (document.annotated or ()):
                     right = place(relation, document.text, edge_punctuation=False) in gold

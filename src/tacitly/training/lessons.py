@@ -118,8 +118,8 @@ class WindowCourse(Course[Lesson]):
     def _lessons(
         self, document: Document, corpus: int, generator: random.Random
     ) -> Iterator[Lesson]:
-        network, context = self.network, self.config.protocol.context
-        layout = network.layout(document, first=generator.randint(1, network.settings.window))
+        cutter, context = self.network.cutter, self.config.protocol.context
+        layout = cutter.layout(document, first=generator.randint(1, self.network.settings.window))
         learnt = self.config.structure.layers if self.config.structure else ()
         layers = [each for each in learnt if each in (document.annotated or ())]
         # Most of a sparse further corpus is unlabelled text, which would take most of the time.
@@ -130,7 +130,7 @@ class WindowCourse(Course[Lesson]):
             if layers and (home := layout.home(relation)):
                 homes[home].append(relation)
             elif taught:
-                homes.setdefault(network.window_for(layout, relation, context), []).append(relation)
+                homes.setdefault(cutter.window_for(layout, relation, context), []).append(relation)
             alone = taught and relation.type == "Implicit" and context != "none"
             if alone and generator.random() < self.schedule.alone:
                 yield Lesson(layout.alone(relation), [relation], (), corpus)
