@@ -67,3 +67,14 @@ def tiny_model(files, tiny_corpus, tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("model")
     return tacitly.train("ctnet", tiny_corpus, folder, settings=tiny.settings("ctnet", files))
+
+
+@pytest.fixture(scope="session")
+def tiny_joint(files, tiny_corpus, tmp_path_factory):
+    """The folder of a small whole parser that knows ``tiny.TEXT`` by heart."""
+    import tiny
+
+    settings = tiny.settings("default", files, training=tiny.UNTIL_LEARNT)
+    return tacitly.train(
+        "default", tiny_corpus, tmp_path_factory.mktemp("joint"), settings=settings
+    )

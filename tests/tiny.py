@@ -1,6 +1,7 @@
 """Stand-ins for large pre-trained files, with random weights, and settings that shrink recipes."""
 
 import json
+import re
 
 import h5py
 import numpy as np
@@ -8,6 +9,16 @@ import torch
 from fixtures import story
 
 WORDS = sorted({word for n in range(10) for word in story("s", n).text.replace(".", " . ").split()})
+# The first story, as one paragraph of running text.
+TEXT = re.sub(r"\.\n(?=[TFNI])", ". ", story("s", 0, version=3, header="").text)
+UNTIL_LEARNT = {"epochs": 30, "patience": 30, "learning_rate": 0.01}
+
+
+def summary(document):
+    return [
+        (r.type, document.text_of(r.arg1), r.connective.text, document.text_of(r.arg2), r.sense)
+        for r in document.relations
+    ]
 
 
 def encoder(folder):
@@ -80,6 +91,9 @@ def settings(recipe, files, **changes):
     small["training.precision"] = "float32"
     if recipe == "pair":
         return small | {"model.encoder": local} | _dotted(changes)
+    if recipe == "fast":
+        small["model"] = {"window": 24, "overlap": 8, "head_width": 24, "encoder": local}
+        return small | {"training.batch_size": 2} | _dotted(changes)
     if recipe.startswith("default"):
         cues = [["Reason", "Fog"], ["Precedence", "Night"]]
         small["model"] = {"window": 24, "overlap": 8, "cues": cues, "head_width": 24}

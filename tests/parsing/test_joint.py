@@ -7,17 +7,10 @@ import pytest
 import tiny
 from hypothesis import given
 from hypothesis import strategies as st
+from tiny import TEXT, summary
 
 import tacitly
 from tacitly import Document, TacitlyError
-
-STORY = fixtures.story("s", 0, version=3, header="")
-TEXT = (
-    STORY.text.replace(".\nT", ". T")
-    .replace(".\nF", ". F")
-    .replace(".\nN", ". N")
-    .replace(".\nI", ". I")
-)
 
 
 @pytest.fixture(scope="module")
@@ -36,20 +29,13 @@ def train(files, tiny_corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def folder(train):
-    return train(training={"epochs": 30, "patience": 30, "learning_rate": 0.01})
+def folder(tiny_joint):
+    return tiny_joint
 
 
 @pytest.fixture(scope="module")
 def parser(folder):
     return tacitly.load(folder)
-
-
-def summary(document):
-    return [
-        (r.type, document.text_of(r.arg1), r.connective.text, document.text_of(r.arg2), r.sense)
-        for r in document.relations
-    ]
 
 
 def test_a_text_that_was_learnt_is_parsed_whole(parser):

@@ -8,7 +8,8 @@ import tacitly
 from tacitly import TacitlyError
 from tacitly.training.recipe import read_recipe
 
-RECIPES = sorted(path.stem for path in Path(tacitly.__file__).parent.glob("training/recipes/*"))
+SHIPPED = {path.stem for path in Path(tacitly.__file__).parent.glob("training/recipes/*")}
+RECIPES = sorted(SHIPPED - {"fast", "adapt"})  # Those start from another model.
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

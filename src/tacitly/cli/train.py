@@ -1,5 +1,6 @@
 """``tacitly train``."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,12 @@ def train(
 ) -> None:
     """Train a model, or resume the unfinished run in the output folder."""
     from tacitly.training import run
+    from tacitly.training.hardware import Team
     from tacitly.training.toml import parse_settings
 
     settings = parse_settings(set_ or [])
-    print(run.train(recipe, corpus, output, seed=seed, max_steps=max_steps, settings=settings))
+    if not (leads := Team().leads):
+        logging.getLogger("tacitly").setLevel(logging.ERROR)
+    folder = run.train(recipe, corpus, output, seed=seed, max_steps=max_steps, settings=settings)
+    if leads:
+        print(folder)

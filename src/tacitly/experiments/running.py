@@ -21,7 +21,9 @@ from tacitly.models.model import Model, members
 from tacitly.parser import Parser
 from tacitly.passages.passage import Passage, count_tokens
 from tacitly.runtimes.pytorch import PyTorchRuntime, choose_device
+from tacitly.training.configuring import check
 from tacitly.training.data import TrainingData, digest_of
+from tacitly.training.hardware import Team
 from tacitly.training.loop import Trainer, precompute
 from tacitly.training.recipe import Recipe
 from tacitly.training.run import Run
@@ -31,6 +33,8 @@ class Runner:
     """Runs systems on one corpus."""
 
     def __init__(self, corpus: Corpus, *, part: str, max_steps: int | None) -> None:
+        if Team().size > 1:
+            raise TacitlyError("an experiment uses one device. Run it without `accelerate launch`.")
         self.corpus, self.part, self.max_steps = corpus, part, max_steps
         self._select = cache(
             lambda protocol, *genres: TrainingData.select([corpus], protocol, without_genres=genres)
@@ -111,6 +115,9 @@ class Runner:
         return total
 
     def _data(self, recipe: Recipe) -> TrainingData:
+        check(recipe)
+        if recipe.teacher or recipe.export:
+            raise TacitlyError("experiments neither distil nor export. Use `tacitly train`.")
         return self._select(recipe.protocol, *recipe.training.without_genres)
 
     def _digest(self, protocol: Protocol) -> str:

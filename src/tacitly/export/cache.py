@@ -1,6 +1,5 @@
 """Exporting a model once, however many processes start with it at the same moment."""
 
-import hashlib
 import json
 import logging
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tacitly.export import VERSION
-from tacitly.files import cache_folder, digest
+from tacitly.files import cache_folder, digest, digest_of_file
 from tacitly.models.config import EXPORTED, WEIGHTS, ModelConfig
 from tacitly.models.joint_settings import JointSettings
 
@@ -55,8 +54,7 @@ def _is_whole(place: Path) -> bool:
 
 
 def _key(config: ModelConfig, weights: Path) -> str:
-    with weights.open("rb") as file:
-        content = hashlib.file_digest(file, "sha256").hexdigest()
+    content = digest_of_file(weights)
     encoder = JointSettings.model_validate(config.settings).encoder.identity()
     return digest(
         json.dumps([VERSION, content, encoder, config.settings, [*config.labels.tasks()]])

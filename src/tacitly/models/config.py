@@ -10,6 +10,7 @@ from tacitly.document import Sense
 from tacitly.errors import TacitlyError, explain
 from tacitly.evaluation.labels import LABEL_SETS
 from tacitly.evaluation.protocol import Protocol
+from tacitly.files import write_text
 from tacitly.passages.decoding import Decoder, Labels
 from tacitly.passages.finding import Structure
 from tacitly.passages.questions import SIGNALLED
@@ -61,6 +62,9 @@ class ModelConfig(Settings):
         temperatures = {"implicit": self.temperature, "explicit": self.explicit_temperature}
         signalled = SIGNALLED if self.sees_signals else SIGNALLED[:1]
         return Decoder(self.labels, self.one_versus_rest, temperatures, self.adjustments, signalled)
+
+    def write(self, folder: Path) -> None:
+        write_text(folder / CONFIG, self.model_dump_json(indent=2) + "\n")
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -90,6 +90,11 @@ class Joint(Network):
                 related = sense in lineage(suggested) or suggested in lineage(sense)
                 self.cue_senses[row, column] = 0 if related else _UNRELATED_CUE
 
+    def implicit_heads(self) -> list[nn.Parameter]:
+        """The weights that nothing but an implicit relation's sense and connective depends on."""
+        heads = [head for task, head in self.tasks.items() if task != "explicit"]
+        return [self.cue_senses, self.cue_weight, *nn.ModuleList(heads).parameters()]
+
     def passages(
         self, document: Document, relations: Iterable[Relation], context: Context
     ) -> Iterator[Passage]:

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from tacitly.errors import TacitlyError, explain
-from tacitly.files import replacing, write_text
+from tacitly.files import replacing
 from tacitly.models.architectures import architecture
 from tacitly.models.config import CONFIG, WEIGHTS, ModelConfig
 from tacitly.models.network import Network
@@ -76,7 +76,7 @@ class Model(nn.Module):
         """Write the weights, then the configuration that makes them a model."""
         with replacing(folder / WEIGHTS) as scratch:
             scratch.write_bytes(save(self.stored()))
-        write_text(folder / CONFIG, self.config.model_dump_json(indent=2) + "\n")
+        self.config.write(folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -22,12 +22,12 @@ ENOUGH = 50
 
 def fit_temperature(
     logits: NDArray[np.float64], labels: Sequence[str], senses: Sequence[Sequence[str]]
-) -> float:
-    """The divisor of the logits that makes the gold ``senses`` likeliest."""
+) -> float | None:
+    """The divisor of the logits that makes the gold ``senses`` likeliest, if there are enough."""
     leaves = [set(lineage(label)) for label in labels]
     right = np.array([[not leaf.isdisjoint(gold) for leaf in leaves] for gold in senses])
     if len(right) < ENOUGH or (known := right.any(axis=1)).sum() < ENOUGH:
-        return 1.0
+        return None
 
     def loss(temperature: float) -> float:
         scaled = logits[known] / temperature

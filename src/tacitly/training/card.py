@@ -41,6 +41,11 @@ def write_card(
         f"Corpus: {', '.join(data.kinds)}, with {count_implicit(data.train):,} implicit training "
         "relations. Whoever uses the model should check the terms of that data.\n",
         *(f"{_TERMS[kind]}\n" for kind in sorted(set(data.kinds)) if kind in _TERMS),
+        *(
+            f"- {how} `{name}`, whose data's terms hold too."
+            for how, name in (("Adapted from", recipe.start), ("Distilled from", recipe.teacher))
+            if name
+        ),
         *(_progress(name, position) for name, position in positions.items()),
     ]
     if linker := model.members[0].linker:

@@ -116,17 +116,17 @@ def targets_of(
     for sense in senses:
         targets = {}
         if choices := labels.tasks().get(task):
-            targets[task] = [int(sense == positive)] if positive else _accepted(sense, choices)
+            targets[task] = [int(sense == positive)] if positive else accepted(sense, choices)
         if (connective := _connective(relation, sense)) in labels.connective:
             targets["connective"] = [labels.connective.index(connective)]
         if targets:
             yield sense, targets
 
 
-def label_shares(accepted: Iterable[Sequence[int]], n_labels: int) -> list[float]:
+def label_shares(right: Iterable[Sequence[int]], n_labels: int) -> list[float]:
     """How often each label is right, after one more count for each."""
     counts = [1.0] * n_labels
-    for labels in accepted:
+    for labels in right:
         for label in labels:
             counts[label] += 1 / len(labels)
     return [count / sum(counts) for count in counts]
@@ -140,7 +140,7 @@ def class_adjustments(documents: Sequence[Document], strength: float) -> dict[st
     return {name: round(-strength * math.log(share), 3) for name, share in shares if strength}
 
 
-def _accepted(sense: str, choices: Sequence[str]) -> list[int]:
+def accepted(sense: str, choices: Sequence[str]) -> list[int]:
     """A sense's own label or, if it stops short of the labels, all of those below it."""
     if sense in choices:
         return [choices.index(sense)]

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,6 +35,14 @@ class Lesson(NamedTuple):
     corpus: int
 
 
+class Asked(NamedTuple):
+    """One sense of a relation."""
+
+    relation: Relation
+    targets: Targets
+    corpus: int
+
+
 class WindowCourse(Course[Lesson]):
     """Windows are cut afresh for each epoch. docs/default.md has the method."""
 
@@ -54,8 +62,6 @@ class WindowCourse(Course[Lesson]):
             )
         self.network, self.data, self.config, self.schedule = network, data, config, schedule
         self.positive, self._decoder = positive, config.decoder()
-        if not positive:
-            network.suggest_senses(config.labels.implicit)
         self.size = sum(len(self._targets(r)) for each in data.train for r in each.relations)
         priors = torch.tensor(np.array([self._prior(each) for each in data.by_corpus])).float()
         self._leanings = priors.log() - priors[0].log()
@@ -76,25 +82,27 @@ class WindowCourse(Course[Lesson]):
     def loss(self, batch: Sequence[Lesson]) -> Tensor:
         readings = self.network.read([lesson.window for lesson in batch])
         lessons = list(zip(batch, readings, strict=True))
-        asked = [
-            ((reading, Question.of(lesson.window, relation)), targets, lesson.corpus)
+        questions = [
+            ((reading, Question.of(lesson.window, relation)), Asked(relation, each, lesson.corpus))
             for lesson, reading in lessons
             for relation in lesson.relations
-            for targets in self._targets(relation)
+            for each in self._targets(relation)
         ]
         losses = []
-        if asked:
-            questions, targets, corpora = zip(*asked, strict=True)
-            logits = self.network.senses(questions)
-            # The network then need not learn that another corpus favours other senses.
-            leanings = self._leanings[list(corpora)].to(logits["implicit"].device)
-            logits["implicit"] = logits["implicit"] + leanings
-            losses.append(multitask_loss(logits, targets, dict(self.schedule.tasks)))
+        if questions:
+            where, asked = zip(*questions, strict=True)
+            losses.append(self.sense_loss(self.network.senses(where), asked))
         if annotated := [(lesson, reading) for lesson, reading in lessons if lesson.layers]:
             tokens = sum(len(lesson.window.own) for lesson, _ in annotated)
             total = torch.cat([each for pair in annotated for each in self._structure(*pair)]).sum()
             losses.append(self.schedule.tasks.structure * total * _TOKENS_PER_RELATION / tokens)
         return torch.stack(losses).sum()
+
+    def sense_loss(self, logits: Mapping[str, Tensor], asked: Sequence[Asked]) -> Tensor:
+        # The network then need not learn that another corpus favours other senses.
+        leanings = self._leanings[[each.corpus for each in asked]].to(logits["implicit"].device)
+        leaning = {**logits, "implicit": logits["implicit"] + leanings}
+        return multitask_loss(leaning, [each.targets for each in asked], dict(self.schedule.tasks))
 
     def _structure(self, lesson: Lesson, reading: Reading) -> Iterator[Tensor]:
         def tensor(accepted: Accepted | list[Accepted]) -> Tensor:
@@ -120,7 +128,8 @@ class WindowCourse(Course[Lesson]):
     ) -> Iterator[Lesson]:
         cutter, context = self.network.cutter, self.config.protocol.context
         layout = cutter.layout(document, first=generator.randint(1, self.network.settings.window))
-        learnt = self.config.structure.layers if self.config.structure else ()
+        structure = self.config.structure if self.schedule.tasks.structure else None
+        learnt = structure.layers if structure else ()
         layers = [each for each in learnt if each in (document.annotated or ())]
         # Most of a sparse further corpus is unlabelled text, which would take most of the time.
         context = "none" if corpus and not document.annotated else context

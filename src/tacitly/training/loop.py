@@ -18,7 +18,7 @@ from tacitly.models.network import Network
 from tacitly.passages.passage import Passage
 from tacitly.training.checkpoint import Checkpoint, Position
 from tacitly.training.courses import Course
-from tacitly.training.hardware import make_accelerator
+from tacitly.training.hardware import Team, make_accelerator
 from tacitly.training.recipe import Schedule
 from tacitly.training.validation import Validation
 from tacitly.views.progress import progress_bar
@@ -48,15 +48,17 @@ class Trainer:
         *,
         positive: str | None,
         checkpoint: Path,
+        only: Sequence[Tensor] = (),
     ) -> None:
+        """``only`` names the weights that learn, if not all that can."""
         self.course, self.validation, self.schedule = course, validation, schedule
         self.positive, self.path = positive, checkpoint
-        self.accelerator = make_accelerator(schedule.precision)
+        self.accelerator, self.team = make_accelerator(schedule.precision), Team()
         self.network = network.to(self.accelerator.device)
         for module in network.modules() if self.accelerator.mixed_precision == "bf16" else ():
             if isinstance(module, TunedEncoder):
                 module.round_frozen()
-        self.trained = [each for each in network.parameters() if each.requires_grad]
+        self.trained = list(only) or [each for each in network.parameters() if each.requires_grad]
         self.optimizer = _optimizer(self.trained, schedule)
         self.position = Position()
         self.best: dict[str, Tensor] = {}
@@ -68,10 +70,11 @@ class Trainer:
     def fit(self, *, max_steps: int | None, on_epoch: Callable[[], None]) -> None:
         """Train until dev stops improving or ``max_steps``, and leave the best weights loaded."""
         position = self.position
+        self.team.align(self.network)
         while not position.finished and position.step < (max_steps or math.inf):
             epoch = self.course.epoch(position.epoch)
             todo = epoch[position.batch :][: max_steps and max_steps - position.step]
-            precompute(self.network, self.course.passages(todo))
+            precompute(self.network, self.course.passages(map(self.team.share, todo)))
             self._train(todo, per_epoch=len(epoch))
             if position.batch == len(epoch):
                 self._end_epoch()
@@ -83,7 +86,7 @@ class Trainer:
     def _train(self, batches: Sequence[Sequence[Any]], *, per_epoch: int) -> None:
         position = self.position
         self.network.train()
-        with progress_bar(self._title(position.epoch + 1)) as report:
+        with progress_bar(self._title(position.epoch + 1), shown=self.team.leads) as report:
             for batch in batches:
                 started = time.monotonic()
                 for group in self.optimizer.param_groups:
@@ -104,25 +107,29 @@ class Trainer:
 
     def step(self, batch: Sequence[Any]) -> float:
         """Learn from one batch, and return its loss."""
-        step = self.position.step
-        torch.manual_seed(self.schedule.seed * 1_000_003 + step)  # Dropout, the same on resuming.
-        with self.accelerator.autocast():
-            loss = self.course.loss(batch)
+        step, team = self.position.step, self.team
+        # Dropout, the same on resuming.
+        torch.manual_seed(self.schedule.seed * 1_000_003 + step * team.size + team.rank)
+        self.optimizer.zero_grad()
+        loss = torch.zeros((), device=self.accelerator.device)
+        if own := team.share(batch):
+            with self.accelerator.autocast():
+                loss = self.course.loss(own) * (len(own) / len(batch))
+            self.accelerator.backward(loss, inputs=self.trained)
+        loss = team.add_up(loss.detach(), self.trained)
         if not loss.isfinite():
             raise TacitlyError(
                 f"training diverged at step {step + 1}. Lower training.learning_rate, and train "
                 "into a new folder."
             )
-        self.optimizer.zero_grad()
-        self.accelerator.backward(loss)
         self.accelerator.clip_grad_norm_(self.trained, self.schedule.clip)
         self.optimizer.step()
         keep = min(self.schedule.average, step / (step + 10))  # Forget the random start quickly.
         for name, weight in self.network.state_dict().items():
-            share = 1 - keep if weight.is_floating_point() else 1
-            self.average[name] = (
-                weight.clone() if share == 1 else self.average[name].lerp(weight, share)
-            )
+            if keep and weight.is_floating_point():
+                self.average[name].lerp_(weight, 1 - keep)
+            else:
+                self.average[name].copy_(weight)
         return loss.item()
 
     def _end_epoch(self) -> None:
@@ -134,6 +141,7 @@ class Trainer:
             scores = self.validation.binary_scores(scored, self.positive)
         else:
             scores = self.validation.scores(scored)
+        scores = self.team.agree(scores)
         position.epoch += 1
         if (criterion := self.validation.criterion(scores)) > position.best_criterion:
             position.best_criterion, position.best_epoch = criterion, position.epoch
@@ -166,6 +174,8 @@ class Trainer:
         self.network.load_state_dict(current)
 
     def _save(self) -> None:
+        if not self.team.leads:
+            return
         started = time.monotonic()
         moments = {
             f"{index}/{name}": value
@@ -195,7 +205,9 @@ def _optimizer(weights: Sequence[Tensor], schedule: Schedule) -> torch.optim.Opt
     rate = schedule.learning_rate
     if schedule.optimizer == "adagrad":
         return torch.optim.Adagrad(weights, rate, initial_accumulator_value=schedule.accumulator)
-    return (torch.optim.AdamW if schedule.optimizer == "adamw" else torch.optim.Adam)(weights, rate)
+    if schedule.optimizer == "adamw":
+        return torch.optim.AdamW(weights, rate, fused=True)
+    return torch.optim.Adam(weights, rate)
 
 
 def _copy(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:

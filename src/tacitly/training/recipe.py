@@ -9,6 +9,8 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, Valida
 from tacitly.errors import TacitlyError, explain
 from tacitly.evaluation.protocol import Protocol
 from tacitly.models.architectures import architecture
+from tacitly.models.config import ModelConfig
+from tacitly.models.locating import locate
 from tacitly.settings import Settings
 from tacitly.training.toml import Table, find, merge, nest, read_toml
 
@@ -54,6 +56,12 @@ class Recipe(Settings):
     format: Literal[1] = 1
     description: str = ""
     architecture: str
+    start: str | None = None
+    """A model to go on training. It settles ``architecture`` and ``model``."""
+    teacher: str | None = None
+    """A model to distil."""
+    export: bool = False
+    """Whether to store the whole model in int8, so that it runs without PyTorch or the Hub."""
     model: dict[str, Any] = Field(default_factory=dict)
     protocol: Protocol = Protocol()
     training: Schedule = Schedule()
@@ -71,6 +79,8 @@ def read_recipe(
     A path is relative to the file ``beside``. ``replace`` names recipes that stand in for others.
     """
     table = merge(_inherit(source, beside, replace or {}, ()), nest(settings or {}))
+    if isinstance(start := table.get("start"), str):
+        table = _continuing(start, table)
     return check_recipe(table, f"{source} with the given settings" if settings else source)
 
 
@@ -90,6 +100,24 @@ def check_recipe(table: Table, place: object) -> Recipe:
         raise TacitlyError(f"{place}: {error}") from None
     # Spelling out the defaults keeps a stored recipe's meaning if they ever change.
     return recipe.model_copy(update={"model": model.model_dump(mode="json")})
+
+
+def _continuing(start: str, table: Table) -> Table:
+    config = ModelConfig.read(locate(start))
+    if config.exported:
+        raise TacitlyError(
+            f"{start} is stored in int8, and cannot learn more. Adapt its teacher, and distil that."
+        )
+    settled = {"architecture": config.architecture, "model": config.settings}
+    if given := [key for key in settled if key in table]:
+        raise TacitlyError(f"`{given[0]}` comes from the model that `start` names. Leave it out.")
+    protocol = config.protocol.model_dump(mode="json") | {"split": "own"}
+    continued = merge({**settled, "protocol": protocol}, table)
+    if isinstance(chosen := continued["protocol"], dict) and chosen["labels"] != protocol["labels"]:
+        raise TacitlyError(
+            "`protocol.labels` comes from the model that `start` names. Leave it out."
+        )
+    return continued
 
 
 def _inherit(

@@ -3,20 +3,20 @@
 import json
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import torch
-from pydantic import ValidationError
 
 from tacitly.corpora import Corpus, read_corpus
 from tacitly.embeddings.embedder import Embedder
-from tacitly.errors import TacitlyError, explain
-from tacitly.evaluation.labels import LABEL_SETS
+from tacitly.errors import TacitlyError
+from tacitly.export.writing import export
 from tacitly.files import write_text
-from tacitly.models.architectures import architecture
-from tacitly.models.config import CARD, ModelConfig
+from tacitly.models.config import CARD, CHECKPOINTS, WEIGHTS
 from tacitly.models.joint import Joint
+from tacitly.models.locating import locate
 from tacitly.models.model import MULTICLASS, Model, build_network, members, output_widths
 from tacitly.models.network import Network
 from tacitly.passages.passage import Passage
@@ -24,19 +24,24 @@ from tacitly.runtimes.pytorch import choose_device, score
 from tacitly.training.calibration import fit_structure
 from tacitly.training.card import write_card
 from tacitly.training.checkpoint import Position
+from tacitly.training.configuring import check, configure
 from tacitly.training.courses import Course, PassageCourse
-from tacitly.training.data import TrainingData, digest_of
-from tacitly.training.examples import class_adjustments, collect_labels, make_examples
+from tacitly.training.data import TrainingData
+from tacitly.training.distilling import TaughtCourse
+from tacitly.training.examples import make_examples
 from tacitly.training.folder import CURVE, claim, discard_checkpoints, is_finished
+from tacitly.training.hardware import Team
 from tacitly.training.lessons import WindowCourse
 from tacitly.training.loop import Trainer, precompute
 from tacitly.training.recipe import Recipe, read_recipe
+from tacitly.training.teaching import teach
 from tacitly.training.validation import Validation
 
 logger = logging.getLogger("tacitly")
 
 Source = str | Path | Corpus
 _TRIAL_RELATIONS = 32
+_UNEXPORTED = "unexported"
 
 
 def train(
@@ -71,7 +76,11 @@ def train(
     for each in corpora:
         for note in plan.protocol.notes(each):
             logger.warning("%s: %s", each.kind, note)
+    check(plan)
     folder = Path(output).expanduser()
+    if plan.teacher:
+        with Team().leader_first():
+            corpora = teach(plan.teacher, corpora, plan.protocol)
     data = TrainingData.select(corpora, plan.protocol, without_genres=plan.training.without_genres)
     Run(plan, data, folder, max_steps).complete()
     return folder
@@ -84,18 +93,23 @@ class Run:
         self, recipe: Recipe, data: TrainingData, folder: Path, max_steps: int | None
     ) -> None:
         self.recipe, self.data, self.folder, self.max_steps = recipe, data, folder, max_steps
-        self.config = _configure(recipe, data)
+        self.config, self._team = configure(recipe, data), Team()
         self._positions: dict[str, Position] = {}
 
     def complete(self) -> None:
         if is_finished(self.folder, self.recipe, self.config.data):
             logger.info("%s already holds this run's finished model.", self.folder)
             return
-        with claim(self.folder, self.recipe, self.config.data) as checkpoints:
+        team, checkpoints = self._team, self.folder / CHECKPOINTS
+        team.wait()
+        with claim(self.folder, self.recipe, self.config.data) if team.leads else nullcontext():
+            team.wait()
             networks = {
                 name: self._train(name, checkpoints / f"{name}.safetensors")
                 for name in members(self.config)
             }
+            if not team.leads:
+                return
             # Dev must score the model as it will be loaded, and not as training held it.
             model = Model.build(self.config)
             model.load_state_dict(Model(self.config, networks).stored())
@@ -105,26 +119,35 @@ class Run:
 
     def trainer(self, name: str, checkpoint: Path) -> Trainer:
         """Set up one network, from its checkpoint if there is one."""
-        schedule = self.recipe.training
-        torch.manual_seed(schedule.seed)
-        network = build_network(self.config)
+        schedule, start = self.recipe.training, self.recipe.start
         positive = None if name == MULTICLASS else name
+        torch.manual_seed(schedule.seed)
+        if start:
+            network = Model.load(locate(start)).members[members(self.config).index(name)]
+        elif isinstance(network := build_network(self.config), Joint) and not positive:
+            network.suggest_senses(self.config.labels.implicit)
         validation = Validation(self.data.dev, self.config, network)
         self._check_outputs(network, validation.passages[0])
-        course = self._course(network, positive)
         return Trainer(
-            network, course, validation, schedule, positive=positive, checkpoint=checkpoint
+            network,
+            self._course(network, positive),
+            validation,
+            schedule,
+            positive=positive,
+            checkpoint=checkpoint,
+            only=network.implicit_heads() if self._keeps_structure(network) else (),
         )
+
+    def _keeps_structure(self, network: Network) -> TypeGuard[Joint]:
+        """What an adapted parser is not shown again, it would forget if its encoder learnt."""
+        adapts = self.recipe.start and not self.recipe.training.tasks.structure
+        return bool(isinstance(network, Joint) and adapts and self.config.structure)
 
     def _course(self, network: Network, positive: str | None) -> Course[Any]:
         schedule, config = self.recipe.training, self.config
         if isinstance(network, Joint):
-            return WindowCourse(network, self.data, config, schedule, positive=positive)
-        if schedule.tasks.structure or schedule.alone or schedule.further < 1:
-            raise TacitlyError(
-                "training.tasks.structure, training.alone and training.further are for the joint "
-                f"architecture, not for {config.architecture}. Leave them out."
-            )
+            course = TaughtCourse if self.recipe.teacher else WindowCourse
+            return course(network, self.data, config, schedule, positive=positive)
         examples = make_examples(
             self.data.train,
             config.labels,
@@ -139,18 +162,20 @@ class Run:
         trainer = self.trainer(name, checkpoint)
         if trainer.position.pretraining_cut_at not in (None, self.max_steps):
             logger.info("Starting afresh, since the trial cut pre-training short.")
-            checkpoint.unlink()
+            self._team.wait()
+            checkpoint.unlink(missing_ok=True)
             trainer = self.trainer(name, checkpoint)
         self._positions[name] = position = trainer.position
         logger.info(
-            "%s on %s examples, on %s%s.",
+            "%s on %s examples, on %s%s%s.",
             f"Resuming from step {position.step}" if position.step else "Training",
             f"{trainer.course.size:,}",
             trainer.accelerator.device,
+            f" and {self._team.size - 1} more" if self._team.size > 1 else "",
             " in bfloat16" if trainer.accelerator.mixed_precision == "bf16" else "",
         )
         embedders = [each for each in trainer.network.modules() if isinstance(each, Embedder)]
-        for embedder in () if position.step else embedders:
+        for embedder in () if position.step or self.recipe.start else embedders:
             if embedder.pretrain(self.data.sentences(), max_steps=self.max_steps):
                 position.pretraining_cut_at = self.max_steps
         trainer.fit(max_steps=self.max_steps, on_epoch=self._write_curve)
@@ -165,7 +190,7 @@ class Run:
         precompute(model, validation.passages)
         scored = validation.run(model)
         fitted: dict[str, object] = {"temperature": validation.temperature(scored)}
-        if isinstance(network, Joint) and not trial:
+        if isinstance(network, Joint) and not trial and not self.recipe.start:
             logger.info("Calibrating on dev.")
             if self.config.labels.explicit:
                 explicit = Validation(dev, self.config, network, kind="Explicit")
@@ -178,7 +203,12 @@ class Run:
         card = write_card(model, self.recipe, self.data, self._positions, scores, counts)
         write_text(self.folder / CARD, card)
         self._write_curve()
-        model.save(self.folder)
+        if self.recipe.export:
+            model.save(self.folder / CHECKPOINTS / _UNEXPORTED)
+            export(model.config, self.folder / CHECKPOINTS / _UNEXPORTED / WEIGHTS, self.folder)
+            model.config.model_copy(update={"exported": True}).write(self.folder)
+        else:
+            model.save(self.folder)
 
     def _check_outputs(self, network: Network, passage: Passage) -> None:
         wanted = {task: (1, width) for task, width in output_widths(self.config).items()}
@@ -196,27 +226,5 @@ class Run:
             for name, position in self._positions.items()
             for point in position.curve
         )
-        write_text(self.folder / CURVE, "".join(lines))
-
-
-def _configure(recipe: Recipe, data: TrainingData) -> ModelConfig:
-    kind, protocol, schedule = architecture(recipe.architecture), recipe.protocol, recipe.training
-    try:
-        pinned = kind.settings_class.model_validate(recipe.model, context={"pin": True})
-    except ValidationError as error:
-        raise TacitlyError(explain(error, prefix="model")) from None
-    label_set, joint = LABEL_SETS[protocol.labels], issubclass(kind, Joint)
-    # Finding relations takes one network that reads whole windows.
-    finds = joint and protocol.context == "all" and not label_set.one_versus_rest
-    return ModelConfig(
-        architecture=recipe.architecture,
-        settings=pinned.model_dump(mode="json"),
-        protocol=protocol,
-        labels=collect_labels(data.train, schedule.tasks, label_set, sees_signals=joint),
-        adjustments=class_adjustments(data.by_corpus[0], schedule.adjust),
-        sees_signals=joint,
-        structure=data.structure() if finds and schedule.tasks.structure else None,
-        implicit_share=data.implicit_share(),
-        recipe=recipe.model_dump(mode="json"),
-        data=digest_of([*data.train, *data.dev]),
-    )
+        if self._team.leads:
+            write_text(self.folder / CURVE, "".join(lines))

@@ -75,4 +75,5 @@ class Validation:
     def temperature(self, scored: Scored) -> float:
         decoder = self.config.decoder()
         logits = np.array([decoder.scores(self._task, each) for each in scored])
-        return fit_temperature(logits, self.config.labels.tasks()[self._task], self.senses)
+        fitted = fit_temperature(logits, self.config.labels.tasks()[self._task], self.senses)
+        return fitted or decoder.temperatures[self._task]
