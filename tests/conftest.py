@@ -1,3 +1,5 @@
+import os
+import shutil
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -78,3 +80,22 @@ def tiny_joint(files, tiny_corpus, tmp_path_factory):
     return tacitly.train(
         "default", tiny_corpus, tmp_path_factory.mktemp("joint"), settings=settings
     )
+
+
+@pytest.fixture(scope="session")
+def parser(tiny_joint):
+    return tacitly.load(tiny_joint)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, or else the one that `playwright install chromium` fetches."""
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("needs Chromium: install it, or run `playwright install chromium`")

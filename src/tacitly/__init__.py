@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tacitly.evaluation import Comparison, Protocol, Report, compare, evaluate
     from tacitly.graph.chains import ResolverLinker
     from tacitly.graph.coreference import Linker
+    from tacitly.integrations.ray import distribute
     from tacitly.models.network import Network
     from tacitly.parser import Parser, load
     from tacitly.passages.passage import Passage
@@ -39,6 +40,7 @@ __all__ = [
     "TacitlyError",
     "__version__",
     "compare",
+    "distribute",
     "evaluate",
     "load",
     "read_corpus",
@@ -52,6 +54,7 @@ _HOMES = {
     "evaluation": ("Comparison", "Protocol", "Report", "compare", "evaluate"),
     "graph.chains": ("ResolverLinker",),
     "graph.coreference": ("Linker",),
+    "integrations.ray": ("distribute",),
     "models.network": ("Network",),
     "parser": ("Parser", "load"),
     "passages.passage": ("Passage",),

@@ -1,6 +1,7 @@
 """The one document format for input, output and corpora. Offsets count code points of ``text``."""
 
 import json
+import re
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -17,7 +18,8 @@ from pydantic import (
 )
 
 from tacitly.errors import TacitlyError, explain
-from tacitly.senses import canonical
+from tacitly.features import measure
+from tacitly.senses import CLASSES, canonical, truncate
 
 SCHEMA = 1
 
@@ -31,6 +33,7 @@ RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
 SENSELESS_TYPES: tuple[RelationType, ...] = ("EntRel", "Hypophora", "NoRel")
 Layer = Literal["connectives", "neighbours"]
 """What a gold document annotates completely, so that a missing relation means "none here"."""
+Markup = Literal["none", "markdown", "email"]
 
 
 def _respell_type(name: object) -> object:
@@ -105,6 +108,13 @@ class Relation(_Record):
         return (self.sense_connectives or {}).get(sense, self.connective.text)
 
 
+class Skipped(_Record):
+    """A stretch of the text that was not read as prose."""
+
+    kind: str
+    span: Piece
+
+
 class Document(_Record):
     """A text and what is known about it. Only ``text`` is required."""
 
@@ -116,6 +126,8 @@ class Document(_Record):
     warnings: list[str] = []
     relations: list[Relation] = []
 
+    markup: Markup | None = _optional()
+    skipped: list[Skipped] = Field(default=[], exclude_if=lambda value: not value)
     annotated: list[Layer] | None = _optional()
     # Users' records may hold anything under these two names, and it must pass through.
     split: JsonValue = _optional()
@@ -131,8 +143,7 @@ class Document(_Record):
 
     def to_json(self) -> str:
         """One line of JSON Lines, without the line end."""
-        line = json.dumps(self.to_dict(), ensure_ascii=False)
-        return line.translate(_JSON_ESCAPES)
+        return json_line(self.to_dict())
 
     def text_of(self, span: Span) -> str:
         """The words of a span, with a space in each gap."""
@@ -141,6 +152,57 @@ class Document(_Record):
     def split_of(self, relation: Relation) -> str | None:
         """The split that a relation belongs to."""
         return relation.split or (self.split if isinstance(self.split, str) else None)
+
+    def features(self) -> dict[str, float | None]:
+        """Measures of coherence, under the same names for every document."""
+        return measure(self)
+
+    def records(self) -> list[dict[str, Any]]:
+        """One flat record for each relation, as a data frame wants them."""
+        return [
+            {
+                "id": self.id,
+                "type": each.type,
+                "sense": each.sense,
+                "class": each.sense and truncate(each.sense, 1),
+                "confidence": each.confidence,
+                "connective": each.connective.text,
+                "cause_arg": each.cause_arg,
+                **self._flat("arg1", each.arg1),
+                **self._flat("arg2", each.arg2),
+                **{f"p_{name.lower()}": (each.probabilities or {}).get(name) for name in CLASSES},
+            }
+            for each in self.relations
+        ]
+
+    def _flat(self, name: str, span: Span) -> dict[str, object]:
+        return {name: self.text_of(span), f"{name}_start": span[0][0], f"{name}_end": span[-1][1]}
+
+    def _repr_html_(self) -> str:
+        from tacitly.views.page import framed
+
+        return framed(self)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _make_room(cls, record: Any) -> Any:
+        """A user's own field under one of these two names passes through with a prefix."""
+        if not isinstance(record, dict):
+            return record
+        skipped, record = record.get("skipped", []), dict(record)
+        ours = {
+            "markup": record.get("markup") in (None, *get_args(Markup)),
+            "skipped": isinstance(skipped, list)
+            and all(
+                "span" in e if isinstance(e, dict) else isinstance(e, Skipped) for e in skipped
+            ),
+        }
+        for name in (name for name, fits in ours.items() if not fits):
+            key = name
+            while key in record:
+                key = f"input_{key}"
+            record[key] = record.pop(name)
+        return record
 
     @field_validator("schema_")
     @classmethod
@@ -154,6 +216,7 @@ class Document(_Record):
     @model_validator(mode="after")
     def _check_offsets(self) -> Self:
         spans = {"paragraphs": self.paragraphs, "sentences": self.sentences}
+        spans |= {f"skipped.{index}": [each.span] for index, each in enumerate(self.skipped)}
         for index, relation in enumerate(self.relations):
             spans[f"relations.{index}.arg1"] = relation.arg1
             spans[f"relations.{index}.arg2"] = relation.arg2
@@ -165,8 +228,12 @@ class Document(_Record):
 
 
 # Terminals obey the first of these, some readers end a line at the next, and UTF-8 lacks the last.
-_UNSAFE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))
-_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def json_line(data: object) -> str:
+    line = json.dumps(data, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 def span_fault(span: Span, length: int) -> str | None:

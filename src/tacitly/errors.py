@@ -1,15 +1,39 @@
 """The one exception that means "your input is wrong", and helpers that word it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 
 class TacitlyError(ValueError):
     """A fault that the user can mend. The message names the place, the cause and the next step."""
+
+
+OnError = Callable[[TacitlyError], object]
+"""Is told of a bad item, which is then left out."""
+
+
+def refuse(error: TacitlyError) -> NoReturn:
+    raise error
+
+
+def surviving(
+    work: Callable[[Item], Result], items: Iterable[Item], on_error: OnError
+) -> Iterator[Result]:
+    """A ``map`` that goes on after a bad item."""
+    for item in items:
+        try:
+            result = work(item)
+        except TacitlyError as error:
+            on_error(error)
+        else:
+            yield result
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

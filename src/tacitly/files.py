@@ -1,5 +1,6 @@
 """The cache, and writing so that a kill or a full disk leaves the old file or the new, whole."""
 
+import glob
 import hashlib
 import os
 import secrets
@@ -57,6 +58,12 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         scratch.replace(target)
     finally:
+        scratch.unlink(missing_ok=True)
+
+
+def discard_scratch(path: Path) -> None:
+    """Remove what a killed writer of ``path`` left. The caller knows that none is alive."""
+    for scratch in path.parent.glob(f".{glob.escape(path.name[:100])}.{'[0-9a-f]' * 8}.part"):
         scratch.unlink(missing_ok=True)
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import get_args
@@ -9,22 +10,25 @@ from typing import get_args
 from tacitly.batching import batches
 from tacitly.corpora.pairs import pair_document
 from tacitly.document import RELATION_TYPES, SENSELESS_TYPES, Document, Relation, RelationType
-from tacitly.errors import TacitlyError, suggest
+from tacitly.errors import OnError, TacitlyError, refuse, suggest, surviving
 from tacitly.evaluation.protocol import Context, Protocol, least
+from tacitly.files import stamp
 from tacitly.graph.coreference import Linker
+from tacitly.journal import resuming
+from tacitly.models.config import CONFIG
 from tacitly.models.locating import DEFAULT, locate
 from tacitly.passages.filters import Filter
 from tacitly.passages.finding import Structure
 from tacitly.passages.neighbours import neighbouring_pairs
 from tacitly.passages.passage import Passage
+from tacitly.passages.preparing import Prepared, Preparer, Text, as_document
 from tacitly.passages.windows import Window
 from tacitly.runtimes.choosing import open_runtime
 from tacitly.runtimes.interface import Precision, Runtime, Scores
+from tacitly.text.markup import MarkupMode
 from tacitly.text.segmentation import ParagraphMode, segment
-from tacitly.views.progress import progress_bar
-
-Text = str | Document | dict[str, object]
-"""Raw text, a document, or a record in the document format."""
+from tacitly.version import __version__
+from tacitly.views.progress import counted, progress_bar
 
 _CHARACTERS_PER_BATCH = 20_000
 _RELATIONS_WORTH_A_BAR = 100
@@ -49,10 +53,11 @@ def load(
         threads: How many cores to use. By default, all.
         linker: Finds the graph's coreference edges, in the place of the model's own.
     """
+    folder = locate(model or DEFAULT)
     runtime = open_runtime(
-        locate(model or DEFAULT), device=device, precision=precision, threads=threads, linker=linker
+        folder, device=device, precision=precision, threads=threads, linker=linker
     )
-    return Parser(runtime, name=str(model or DEFAULT))
+    return Parser(runtime, name=str(model or DEFAULT), identity=stamp(folder / CONFIG))
 
 
 class Parser:
@@ -64,8 +69,8 @@ class Parser:
         ['Implicit']
     """
 
-    def __init__(self, runtime: Runtime, *, name: str) -> None:
-        self.name = name
+    def __init__(self, runtime: Runtime, *, name: str, identity: str = "") -> None:
+        self.name, self._identity = name, identity
         self.protocol: Protocol = runtime.config.protocol
         """The split and label set that the model was trained under."""
         self.precision = runtime.precision
@@ -101,6 +106,8 @@ class Parser:
         *,
         paragraphs: ParagraphMode = "auto",
         cross_paragraphs: bool = False,
+        markup: MarkupMode = "auto",
+        skip_non_english: bool = False,
         types: Iterable[str] = (),
         senses: Iterable[str] = (),
         min_confidence: float = 0,
@@ -110,6 +117,8 @@ class Parser:
             [text],
             paragraphs=paragraphs,
             cross_paragraphs=cross_paragraphs,
+            markup=markup,
+            skip_non_english=skip_non_english,
             types=types,
             senses=senses,
             min_confidence=min_confidence,
@@ -122,9 +131,14 @@ class Parser:
         *,
         paragraphs: ParagraphMode = "auto",
         cross_paragraphs: bool = False,
+        markup: MarkupMode = "auto",
+        skip_non_english: bool = False,
         types: Iterable[str] = (),
         senses: Iterable[str] = (),
         min_confidence: float = 0,
+        on_error: OnError = refuse,
+        resume: str | Path | None = None,
+        progress: bool = False,
     ) -> Iterator[Document]:
         """Parse many texts lazily, in batches and in order.
 
@@ -133,16 +147,30 @@ class Parser:
             paragraphs: What ends a paragraph: ``"blank-line"``, any ``"line"`` end, or whichever
                 suits the text (``"auto"``).
             cross_paragraphs: Also seek implicit relations from one paragraph to the next.
+            markup: ``"markdown"``, ``"email"``, ``"none"``, or whichever a text seems to be.
+            skip_non_english: Seek no relations in a text that is not English.
             types: Keep only these, such as ``["Implicit"]``.
             senses: Keep only these and those below them, such as ``["Cause", "Comparison"]``.
             min_confidence: Keep only relations with at least this confidence.
+            on_error: Is given the error about a bad text, which is then left out. By default the
+                error is raised.
+            resume: A file that records each result. Called again with it and the same texts,
+                ``pipe`` yields those results from there and parses the rest.
+            progress: Count documents and words on standard error.
         """
         if isinstance(texts, str | Document | dict):
             raise TacitlyError("pipe takes many texts. For one, call the parser: parser(text).")
         keep, labels = Filter(types, senses, min_confidence), self._decoder.labels
         keep.check(self.name, self.types, [*labels.implicit, *labels.explicit])
-        documents = (_cleared(segment(_document(each), paragraphs=paragraphs)) for each in texts)
-        return map(keep, self._parse(documents, cross_paragraphs))
+        prepare = Preparer(paragraphs, markup, skip_non_english)
+        prepared = surviving(prepare, texts, on_error)
+        parse = partial(self._answer, cross_paragraphs=cross_paragraphs)
+        if resume is None:
+            documents = parse(prepared)
+        else:
+            run = [__version__, self._identity, self.precision, self.linker, cross_paragraphs]
+            documents = resuming(Path(resume).expanduser(), run, prepared, parse)
+        return map(keep, counted(documents) if progress else documents)
 
     def classify(self, arg1: str, arg2: str, *, context: Sequence[str] | None = None) -> Relation:
         """Label the implicit relation between two arguments, after the sentences in ``context``.
@@ -153,17 +181,37 @@ class Parser:
         return document.relations[0]
 
     def label(
-        self, documents: Iterable[Document], *, context: Context = "all"
+        self, documents: Iterable[Document], *, context: Context = "all", on_error: OnError = refuse
     ) -> Iterator[Document]:
         """Give a sense to each relation that documents bring, lazily and in order.
 
         Senses that a relation already has move to its ``gold_senses`` field. ``context`` limits
         what the model reads beside the arguments: ``"all"``, ``"preceding"`` or ``"none"``.
+        ``on_error`` is as for :meth:`pipe`.
         """
         if context not in (choices := get_args(Context)):
             raise TacitlyError(f"unknown context {context!r}. {suggest(str(context), choices)}")
-        segmented = (segment(_document(each)) for each in documents)
+        segmented = surviving(lambda each: segment(as_document(each)), documents, on_error)
         return self._label(segmented, context, exists=1)
+
+    def explain(self, document: Document) -> Document:
+        """Add to each relation its word pairs' ``relevance``, if the model is a ``grn``."""
+        relations = []
+        for relation in document.relations:
+            matrix = self._runtime.relevance(document, relation) if relation.sense else None
+            relations.append(relation.model_copy(update={"relevance": matrix} if matrix else {}))
+        return document.model_copy(update={"relations": relations})
+
+    def _answer(self, texts: Iterable[Prepared], *, cross_paragraphs: bool) -> Iterator[Document]:
+        waiting: deque[Prepared] = deque()
+
+        def readable() -> Iterator[Document]:
+            for text in texts:
+                waiting.append(text)
+                yield text.readable
+
+        for parsed in self._parse(readable(), cross_paragraphs):
+            yield waiting.popleft().answered(parsed)
 
     def _parse(self, documents: Iterable[Document], cross_paragraphs: bool) -> Iterator[Document]:
         if not self._finds_neighbours:
@@ -246,26 +294,6 @@ class Parser:
                 relations.append(relation)
                 report(len(relations), len(document.relations))
         return relations
-
-
-def _document(text: Text) -> Document:
-    if isinstance(text, Document):
-        return text
-    if not isinstance(text, str | dict):
-        raise TacitlyError(f"cannot parse {text!r:.40}. Give a string, a document or a record.")
-    return Document.from_dict({"text": text} if isinstance(text, str) else text)
-
-
-def _cleared(document: Document) -> Document:
-    """Nothing that the user gave is lost; an earlier model's answers are replaced."""
-    changes: dict[str, object] = {"relations": [], "annotated": None}
-    if given := [each.to_dict() for each in document.relations if not _is_predicted(each)]:
-        changes["given_relations"] = [*getattr(document, "given_relations", ()), *given]
-    return document.model_copy(update=changes)
-
-
-def _is_predicted(relation: Relation) -> bool:
-    return bool(relation.probabilities if _needs_sense(relation) else relation.confidence)
 
 
 def _adding(document: Document, relations: Iterable[Relation]) -> Document:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tacitly.corpora.pairs import pair_document
 from tacitly.corpora.userfiles import table
-from tacitly.corpora.userfiles.inputs import read_arguments
+from tacitly.corpora.userfiles.arguments import read_arguments
 from tacitly.document import Document
 
 TEXT = "The ferry, Jo said, left late because fog came.\r\nWe waited. It was Monday."

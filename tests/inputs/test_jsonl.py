@@ -4,7 +4,7 @@ import pytest
 
 from tacitly.corpora.pairs import pair_document
 from tacitly.corpora.userfiles import jsonl
-from tacitly.corpora.userfiles.inputs import read_arguments
+from tacitly.corpora.userfiles.arguments import read_arguments
 from tacitly.errors import TacitlyError
 
 TEXT = "Fog came. We left. ___"

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from tacitly.corpora.userfiles import table
-from tacitly.corpora.userfiles.inputs import read_arguments
+from tacitly.corpora.userfiles.arguments import read_arguments
 from tacitly.errors import TacitlyError
 
 HEADER = ["arg1", "arg2", "context", "sense"]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tacitly.corpora.userfiles.inputs import read_texts
+from tacitly.corpora.userfiles.texts import TextReader
 from tacitly.errors import TacitlyError
 
 RECORDS = [
@@ -11,6 +11,10 @@ RECORDS = [
     {"id": "b", "text": "Rain\u2028fell."},
 ]
 LINES = "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in RECORDS)
+
+
+def read_texts(inputs, **options):
+    return TextReader(**options).read(inputs)
 
 
 def texts(*inputs, **options):
@@ -145,7 +149,7 @@ def test_a_table_of_arguments_is_not_prose(save, name):
     ("text", "warning"),
     [
         ("id\treview\n1\tCold, and late.\n2\tFine.\n", "If it is a table"),
-        ("<!DOCTYPE html><p>Rain fell.</p>", "HTML"),
+        ("<?xml version='1.0'?><p>Rain fell.</p>", "XML"),
         ("Sound, text, and image\n\tIt rained, so\n\twe left, and\n\tslept, too.", None),
     ],
 )

@@ -28,16 +28,6 @@ def train(files, tiny_corpus, tmp_path_factory):
     return train
 
 
-@pytest.fixture(scope="module")
-def folder(tiny_joint):
-    return tiny_joint
-
-
-@pytest.fixture(scope="module")
-def parser(folder):
-    return tacitly.load(folder)
-
-
 def test_a_text_that_was_learnt_is_parsed_whole(parser):
     late, fog, others = (
         "The ferry left late on day 0.",
@@ -55,11 +45,11 @@ def test_a_text_that_was_learnt_is_parsed_whole(parser):
     assert parser.types == ("Explicit", "Implicit", "EntRel")
 
 
-def test_a_causal_relation_names_its_cause(parser, folder, run, tmp_path):
+def test_a_causal_relation_names_its_cause(parser, tiny_joint, run, tmp_path):
     assert [r.cause_arg for r in parser(TEXT).relations] == ["arg2", *[None] * 4, "arg2"]
     path = fixtures.write(tmp_path / "story.txt", TEXT)
     filters = "--type", "implicit", "--sense", "Cause"
-    out = run("parse", path, "--model", folder, "--format", "csv", *filters).out
+    out = run("parse", path, "--model", tiny_joint, "--format", "csv", *filters).out
     [row] = csv.DictReader(io.StringIO(out))
     assert row[row["cause_arg"]] == "Fog covered the bay."
 

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from tacitly.cli import classify, compare, corpus, evaluate, parse, reproduce, train
+from tacitly.cli import (
+    classify,
+    compare,
+    corpus,
+    distribute,
+    evaluate,
+    features,
+    parse,
+    reproduce,
+    serve,
+    train,
+)
 from tacitly.cli.console import fail, show_log
 from tacitly.errors import TacitlyError
 from tacitly.version import __version__
@@ -15,6 +26,9 @@ from tacitly.version import __version__
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(parse.parse)
 app.command()(classify.classify)
+app.command()(features.features)
+app.command()(distribute.distribute)
+app.command()(serve.serve)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(compare.compare)
@@ -50,6 +64,8 @@ def main(arguments: list[str] | None = None) -> None:
         # The reader, such as `head`, has had enough. Python must not try to flush to it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except MemoryError:
+        fail("out of memory. Give smaller documents, or use --model fast.")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         fail(f"{place}{error.strerror or error}. Mend that and run the command again.")

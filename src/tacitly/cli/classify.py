@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tacitly.cli import results
-from tacitly.files import refuse_overwriting
+from tacitly.cli import options, results
+from tacitly.cli.batch import batch
 
 
 def classify(
@@ -15,16 +15,19 @@ def classify(
             help="A table with arg1, arg2 and optionally context; or documents with relations."
         ),
     ],
-    model: results.ModelOption = None,
     format: results.FormatOption = None,
-    output: results.OutputOption = None,
-    encoding: results.EncodingOption = None,
-    device: results.DeviceOption = None,
+    output: options.Output = None,
+    model: options.Model = None,
+    device: options.Device = None,
+    precision: options.Precision = "auto",
+    encoding: options.Encoding = None,
 ) -> None:
     """Label the relations between given arguments, in input order."""
-    from tacitly.corpora.userfiles.inputs import read_arguments
+    from tacitly.corpora.userfiles.arguments import read_arguments
     from tacitly.parser import load
 
-    refuse_overwriting(output, [input])
-    documents = results.started(read_arguments(input, encoding=encoding))
-    results.emit(load(model, device=device).label(documents), format, output)
+    with batch([input], output) as run:
+        documents = run.started(read_arguments(input, encoding=encoding, on_error=run.fault))
+        parser = load(model, device=device, precision=precision)
+        labelled = parser.label(documents, on_error=run.fault)
+        results.emit(run.watched(labelled), format, output, parser)

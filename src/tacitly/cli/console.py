@@ -4,7 +4,7 @@ import logging
 import sys
 from typing import NoReturn
 
-from tacitly.views.escaping import printable
+from tacitly.escaping import printable
 
 
 def warn(message: str) -> None:
@@ -18,8 +18,12 @@ def show_log() -> None:
     logger.addHandler(_HANDLER)
 
 
-def fail(message: str) -> NoReturn:
+def report(message: str) -> None:
     print(f"Error: {printable(message)}", file=sys.stderr)
+
+
+def fail(message: str) -> NoReturn:
+    report(message)
     sys.exit(1)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
+from tacitly.cli import options
 from tacitly.cli.console import warn
 from tacitly.errors import TacitlyError, suggest
 from tacitly.files import refuse_overwriting
@@ -66,6 +67,7 @@ def evaluate(
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Any system's output, instead of a model.")
     ] = None,
+    precision: options.Precision = "auto",
     split: SplitOption = None,
     labels: LabelsOption = None,
     gold: GoldOption = None,
@@ -98,7 +100,7 @@ def evaluate(
     protocol, part = chosen_protocol(split, labels, gold, context)
     report = evaluation.evaluate(
         read_corpus(corpus),  # Before the model, which is slow to load.
-        model=None if model is None else _load(model),
+        model=None if model is None else _load(model, precision),
         predictions=predictions,
         protocol=protocol,
         part=part,
@@ -138,7 +140,7 @@ def chosen_protocol(
     return Protocol.model_validate(chosen), part or None
 
 
-def _load(model: str) -> "Parser":
+def _load(model: str, precision: options.Precision) -> "Parser":
     from tacitly.parser import load
 
-    return load(model)
+    return load(model, precision=precision)

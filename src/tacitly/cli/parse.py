@@ -1,59 +1,48 @@
 """``tacitly parse``."""
 
-from typing import Annotated, Literal
+from tacitly.cli import options, results
+from tacitly.cli.batch import batch
 
-import typer
-
-from tacitly.cli import results
-from tacitly.files import refuse_overwriting
+_UNSEEN = "Not shown: lone sentences, and pairs that a connective like “however” joins."
 
 
 def parse(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="INPUT...",
-            help="Text files, folders, JSON Lines with a text field, or - for standard input.",
-        ),
-    ],
-    model: results.ModelOption = None,
+    inputs: options.Inputs,
     format: results.FormatOption = None,
-    output: results.OutputOption = None,
-    paragraphs: Annotated[
-        Literal["auto", "blank-line", "line"],
-        typer.Option(help="What ends a paragraph: a blank line, any line end, or detect which."),
-    ] = "auto",
-    cross_paragraphs: Annotated[
-        bool, typer.Option("--cross-paragraphs", help="Seek relations between paragraphs too.")
-    ] = False,
-    type_: Annotated[
-        list[str] | None,
-        typer.Option("--type", metavar="NAME", help="Keep only such as Implicit. Repeatable."),
-    ] = None,
-    sense: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Keep only such as Cause or Comparison. Repeatable."),
-    ] = None,
-    min_confidence: Annotated[
-        float, typer.Option(metavar="0..1", help="Keep only relations at least this sure.")
-    ] = 0,
-    encoding: results.EncodingOption = None,
-    device: results.DeviceOption = None,
+    output: options.Output = None,
+    model: options.Model = None,
+    device: options.Device = None,
+    precision: options.Precision = "auto",
+    encoding: options.Encoding = None,
+    text_column: options.TextColumn = "text",
+    markup: options.Markup = "auto",
+    paragraphs: options.Paragraphs = "auto",
+    cross_paragraphs: options.CrossParagraphs = False,
+    skip_non_english: options.SkipNonEnglish = False,
+    type_: options.Types = None,
+    sense: options.Senses = None,
+    min_confidence: options.MinConfidence = 0,
 ) -> None:
-    """Find the relations in raw text, and give their senses."""
-    from tacitly.corpora.userfiles.inputs import read_texts
+    """Find the relations in raw text, and give their senses. Run again, it resumes an --output."""
+    from tacitly.corpora.userfiles.texts import TextReader
     from tacitly.parser import load
 
-    refuse_overwriting(output, inputs)
-    texts = results.started(read_texts(inputs, encoding=encoding))
-    parser = load(model, device=device)
-    documents = parser.pipe(
-        texts,
-        paragraphs=paragraphs,
-        cross_paragraphs=cross_paragraphs,
-        types=type_ or (),
-        senses=sense or (),
-        min_confidence=min_confidence,
-    )
-    footnote = "Not shown: lone sentences, and pairs that a connective like “however” joins."
-    results.emit(documents, format, output, footnote="" if "Explicit" in parser.types else footnote)
+    with batch(inputs, output) as run:
+        reader = TextReader(encoding=encoding, column=text_column, on_error=run.fault)
+        texts = run.started(reader.read(inputs))
+        parser = load(model, device=device, precision=precision)
+        documents = parser.pipe(
+            texts,
+            paragraphs=paragraphs,
+            cross_paragraphs=cross_paragraphs,
+            markup=markup,
+            skip_non_english=skip_non_english,
+            types=type_ or (),
+            senses=sense or (),
+            min_confidence=min_confidence,
+            on_error=reader.blame,
+            resume=run.journal,
+            progress=run.progress,
+        )
+        footnote = "" if "Explicit" in parser.types else _UNSEEN
+        results.emit(run.watched(documents), format, output, parser, footnote=footnote)

@@ -45,9 +45,9 @@ def reproduce(
     ] = False,
 ) -> None:
     """Run a paper's tables, or your own grid of recipes, seeds and folds. It resumes."""
+    from tacitly.escaping import printable
     from tacitly.experiments.reproduce import Reproduction
     from tacitly.training.toml import parse_settings
-    from tacitly.views.escaping import printable
 
     reproduction = Reproduction(
         experiment,

@@ -15,7 +15,7 @@ from tacitly.corpora.treebanks.annotation import make_relation
 from tacitly.corpora.treebanks.disrpt_labels import sense_of
 from tacitly.corpora.treebanks.folders import read_rows
 from tacitly.corpora.treebanks.tokens import Tokens
-from tacitly.corpora.userfiles.inputs import read_arguments
+from tacitly.corpora.userfiles.arguments import read_arguments
 from tacitly.document import Document, Relation, Span
 from tacitly.errors import TacitlyError
 

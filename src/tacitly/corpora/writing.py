@@ -1,15 +1,18 @@
 """From documents to a file in any of our formats."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import TextIOBase
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from tacitly.corpora.treebanks import conll16, disrpt_writer, pdtb3_writer
 from tacitly.corpora.treebanks.folders import replacing_folder
 from tacitly.corpora.userfiles import jsonl, table
 from tacitly.document import Document
 from tacitly.errors import TacitlyError, suggest
+from tacitly.escaping import printable
 from tacitly.files import replacing
 
 WRITERS: dict[str, Callable[[Iterable[Document], TextIO], None]] = {
@@ -45,18 +48,31 @@ def write_documents(
     format = format or format_for(output)
     if format not in WRITERS:
         raise TacitlyError(f"unknown format {format!r}. {suggest(format, WRITERS)}")
-    if output is None:
-        _use_utf8(sys.stdout)
-        WRITERS[format](documents, sys.stdout)
-    elif format == "pdtb3":
+    if output is not None and format == "pdtb3":
         with replacing_folder(_vacant(Path(output))) as folder:
             pdtb3_writer.write_folder(documents, folder)
     else:
-        with (
-            replacing(Path(output)) as scratch,
-            scratch.open("w", encoding="utf-8", newline="") as stream,
-        ):
+        with writing(output) as stream:
             WRITERS[format](documents, stream)
+
+
+@contextmanager
+def writing(output: str | Path | None) -> Iterator[TextIO]:
+    """A stream in UTF-8 to a file that appears whole or not at all, or else to standard output."""
+    if output is None:
+        _use_utf8(sys.stdout)
+        yield cast(TextIO, _Terminal()) if sys.stdout.isatty() else sys.stdout
+        sys.stdout.flush()  # A full disk must be an error, and at exit it would be ignored.
+    else:
+        with replacing(Path(output)) as path, path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+
+
+class _Terminal(TextIOBase):
+    """CSV has no escapes of its own for what a terminal would obey."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(printable(text.replace("\r\n", "\n")))
 
 
 def format_for(output: str | Path | None) -> str:

@@ -35,7 +35,7 @@ def parse_blind(
             f"end to end, {model.name} reads {model.context} context, which cannot be cut down "
             f"to {protocol.context!r}. Leave the context unset."
         )
-    texts = [_bare(model, document) for document in gold]
+    texts = [_bare(model, document, markup="none") for document in gold]
     return list(model.pipe(texts)), least(model.context, _context_in(gold))
 
 

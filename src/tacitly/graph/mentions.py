@@ -85,6 +85,24 @@ def profile_of(node: Node) -> Profile:
     return profile
 
 
+def likely_links(first: Node, second: Node) -> list[str]:
+    """For a reader: the second node's mentions that repeat the first's, or may point back."""
+    before, after = (
+        list(_phrases(node.words, list(map(fold, node.words)))) for node in (first, second)
+    )
+    known = {fold(each.words[-1]) for each in before} | {each.kind for each in before} & {
+        "i",
+        "we",
+        "you",
+    }
+    linking = (
+        " ".join(each.words)
+        for each in after
+        if each.kind in _ANTECEDENTS or not known.isdisjoint([fold(each.words[-1]), each.kind])
+    )
+    return list(dict.fromkeys(linking))
+
+
 def _add(profile: Profile, phrase: _Phrase) -> None:
     if not profile.subject:
         profile.subject, profile.subject_head = phrase.kind, phrase.words[-1]

@@ -101,6 +101,16 @@ class GRN(Network):
         logits: dict[str, Tensor] = self.heads(features.reshape(len(passages), -1))
         return logits
 
+    def word_pairs(self, passage: Passage) -> Tensor:
+        """The relevance matrix, with a row for each word of Arg1."""
+        assert self.relevance
+        lengths = [len(node.tokens) for node in passage.nodes]
+        states, _ = self._encode(
+            [passage], Segments(lengths, device=next(self.parameters()).device)
+        )
+        scores: Tensor = self.relevance(*states[None].split(lengths, dim=1))
+        return scores[0]
+
     def _encode(self, passages: Sequence[Passage], arguments: Segments) -> tuple[Tensor, Tensor]:
         """A vector for each word, and one for each argument."""
         parts, summaries = [], None

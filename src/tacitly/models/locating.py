@@ -17,8 +17,7 @@ _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 def locate(model: str | Path) -> Path:
     """Find a shipped name, a folder or a Hub id, in that order. A ``Path`` is always a folder."""
-    shipped = sorted(path.parent.name for path in _SHIPPED.glob(f"*/{CONFIG}"))
-    if model in shipped:
+    if is_shipped(model):
         if Path(model, CONFIG).exists():
             logger.warning("Using the shipped %s. For the folder here, write ./%s.", model, model)
         return _SHIPPED / model
@@ -33,8 +32,16 @@ def locate(model: str | Path) -> Path:
     if not folder.is_dir() and not on_hub:
         raise TacitlyError(
             f"{model}: not a model folder, a Hub id or a shipped model. "
-            f"{suggest(str(model), shipped)}"
+            f"{suggest(str(model), _shipped())}"
         )
     files = (CONFIG, WEIGHTS, *EXPORTED)
     config = ModelConfig.read(fetch(str(model), revision=None, files=files, needs=[CONFIG]))
     return fetch(str(model), revision=None, files=files, needs=config.files)
+
+
+def is_shipped(model: str | Path) -> bool:
+    return model in _shipped()
+
+
+def _shipped() -> list[str]:
+    return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{CONFIG}"))

@@ -44,6 +44,10 @@ class Runtime(ABC):
     def find(self, windows: Iterable[Window], types: Collection[RelationType]) -> Iterator[Answer]:
         """Yield each window's relations, lazily and in order. Only a joint model can."""
 
+    def relevance(self, document: Document, relation: Relation) -> dict[str, object] | None:
+        """The words of both arguments and a score for each pair, if the model computes those."""
+        return None
+
 
 class Heads(Protocol):
     """The joint model's heads, on one window that the encoder has read."""

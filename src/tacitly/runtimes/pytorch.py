@@ -12,8 +12,9 @@ from tacitly.document import Document, Relation, RelationType
 from tacitly.embeddings.tuned import TunedEncoder
 from tacitly.errors import TacitlyError
 from tacitly.evaluation.protocol import Context
+from tacitly.models.grn import GRN
 from tacitly.models.joint import Joint, Reading
-from tacitly.models.model import Model
+from tacitly.models.model import Model, members
 from tacitly.passages.decoding import Logits
 from tacitly.passages.passage import Passage, count_tokens
 from tacitly.passages.questions import Anchor, Question
@@ -54,6 +55,17 @@ class PyTorchRuntime(Runtime):
     def find(self, windows: Iterable[Window], types: Collection[RelationType]) -> Iterator[Answer]:
         assert isinstance(self.network, Joint)
         return find(self.network, windows, types)
+
+    def relevance(self, document: Document, relation: Relation) -> dict[str, object] | None:
+        # Of a one-versus-rest model, the network that said yes.
+        named = dict(zip(members(self.config), self.model.members, strict=True))
+        network = named.get(relation.sense or "", self.network)
+        if not (isinstance(network, GRN) and network.relevance):
+            return None
+        [passage] = network.passages(document, [relation], "none")
+        with _inferring(network):
+            scores = network.word_pairs(passage).double().round(decimals=3).tolist()
+        return {"arg1": passage.nodes[0].words, "arg2": passage.nodes[1].words, "scores": scores}
 
 
 def choose_device(name: str | None) -> torch.device:

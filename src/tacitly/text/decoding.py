@@ -7,11 +7,12 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
-from tacitly.errors import TacitlyError
+from tacitly import limits
+from tacitly.errors import OnError, TacitlyError, refuse, surviving
 from tacitly.text.signatures import binary_fault
 
 # UTF-32 comes first, because its marks and patterns begin like those of UTF-16.
@@ -84,24 +85,41 @@ class Source:
             )
         return head
 
-    def read(self) -> Decoded:
-        """The whole text, without its byte-order mark."""
-        return self._mend("".join(self._raw_lines()), 1)
+    @classmethod
+    def of(cls, data: bytes, name: str, encoding: str | None = None) -> Self:
+        return cls(io.BytesIO(data), name, encoding)
 
-    def lines(self) -> Iterator[Decoded]:
-        """The text a line at a time, with line ends. Any guess is made for each line alone."""
-        for number, line in enumerate(self._raw_lines(), 1):
-            yield self._mend(line, number)
+    def read(self, most: int | None = None) -> Decoded:
+        """The whole text, without its byte-order mark, if it has at ``most`` so many characters."""
+        text = io.StringIO(newline="")
+        for line in self._raw_lines(min(most or limits.LINE, limits.LINE)):
+            if text.write(line) and most and text.tell() > most:
+                raise too_long(self.name, most)
+        return self._mend(text.getvalue(), 1)
 
-    def _raw_lines(self) -> Iterator[str]:
+    def lines(self, on_error: OnError = refuse, first: int = 1) -> Iterator[Decoded]:
+        """The text a line at a time, with line ends. Any guess is made for each line alone.
+
+        A line that cannot be decoded goes to ``on_error``, and a blank one takes its place.
+        """
+        for number, line in enumerate(self._raw_lines(limits.LINE, first), first):
+            mended = surviving(partial(self._mend, first_line=number), [line], on_error)
+            yield next(mended, Decoded("\n", []))
+
+    def _raw_lines(self, longest: int, first: int = 1) -> Iterator[str]:
         if not self.head:  # Which also refuses a binary file.
             return
         encoding = self._encoding or "utf-8"
         errors = "strict" if self._encoding else "surrogateescape"
         reader = io.TextIOWrapper(self.stream, encoding, errors, newline="")
-        count = 0
+        count = first - 1
         try:
-            for count, line in enumerate(reader, 1):
+            for count, line in enumerate(iter(partial(reader.readline, longest + 2), ""), first):
+                if len(line.rstrip("\r\n")) > longest:
+                    raise TacitlyError(
+                        f"{self.name}:{count}: this line is longer than the limit of {longest:,} "
+                        "characters, so reading stopped here. Split it."
+                    )
                 yield line.lstrip(_MARK) if count == 1 else line
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
@@ -155,6 +173,12 @@ def read_text(path: str | Path, *, encoding: str | None = None) -> str:
     return text
 
 
+def too_long(name: str, most: int) -> TacitlyError:
+    return TacitlyError(
+        f"{name}: this is longer than the limit of {most:,} characters. Split it up."
+    )
+
+
 def unreadable(path: str | Path, error: OSError) -> TacitlyError:
     """Word the reason why a path cannot be read."""
     if isinstance(error, FileNotFoundError | NotADirectoryError):
@@ -175,7 +199,7 @@ def _shows_format(first_bytes: bytes) -> bool:
 def _choose_encoding(first_bytes: bytes, named: str | None) -> str | None:
     """The encoding to hold a file to, or None for UTF-8 with a guess to fall back on."""
     if named is not None:
-        named = _standard_name(named)
+        named = standard_name(named)
     for encoding in _WIDE_ENCODINGS:
         if first_bytes.startswith(_MARK.encode(encoding)):
             return encoding
@@ -189,7 +213,7 @@ def _choose_encoding(first_bytes: bytes, named: str | None) -> str | None:
     return named
 
 
-def _standard_name(encoding: str) -> str:
+def standard_name(encoding: str) -> str:
     try:
         b" ".decode(encoding, "replace")  # Unlike a look-up, this refuses codecs such as base64.
     except (LookupError, ValueError):

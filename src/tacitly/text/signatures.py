@@ -7,7 +7,7 @@ _SAVE_TABLE = "Save it as .xlsx or CSV"
 _UNPACK = "Unpack it first"
 
 _SIGNATURES = {
-    rb"%PDF-\d": ("a PDF", "Extract its text first, for example with pdftotext"),
+    rb"%PDF-\d": ("a PDF", "Convert it first, for example with `pdftotext in.pdf out.txt`"),
     rb"\{\\rtf": ("an RTF document", _SAVE_TEXT),
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00[^\x00]\x00\x00|MM\x00\*|RIFF....WEBP": (
         "an image",

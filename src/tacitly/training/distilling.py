@@ -37,4 +37,5 @@ class TaughtCourse(WindowCourse):
             found = (accepted(name, labels) for name in reversed(lineage(sense)))
             if columns := next(filter(None, found), None):
                 shares[columns] += share / len(columns)
-        return shares / shares.sum()
+        shares /= shares.sum()
+        return shares

@@ -33,7 +33,7 @@ _VERSION = 1
 
 def teach(model: str, corpora: Sequence[Corpus], protocol: Protocol) -> list[Corpus]:
     """The corpora with the model's view of each training relation. Plain text gets its parse."""
-    teacher, taught = _Teacher(model), []
+    teacher, taught = _Teacher(model), list[Corpus]()
     for corpus in corpora:
         if any(document.relations for document in corpus.documents):
             parts = divide(corpus, protocol.split).parts
@@ -78,9 +78,8 @@ class _Teacher(Parser):
         unread = [each for each in documents if not self._path(each).exists()]
         if unread:
             logger.info("%s reads %s documents. This is needed only once.", self.name, len(unread))
-        answers = (
-            self.label(unread) if any(each.relations for each in unread) else self.pipe(unread)
-        )
+        gold = any(each.relations for each in unread)
+        answers = self.label(unread) if gold else self.pipe(unread, markup="none")
         with progress_bar("Teaching", shown=bool(unread)) as report:
             for done, (document, answer) in enumerate(zip(unread, answers, strict=True), 1):
                 write_text(self._path(document), json.dumps(answer.to_dict()["relations"]))

@@ -14,7 +14,7 @@ from tacitly.corpora.corpus import Skipped
 from tacitly.corpora.releases import Release
 from tacitly.corpora.treebanks.tokens import format_ranges, runs
 from tacitly.document import RELATION_TYPES
-from tacitly.views.escaping import printable
+from tacitly.escaping import printable
 
 _EXAMPLES = 3
 

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from rich.cells import cell_len
 
+from tacitly.escaping import printable
 from tacitly.evaluation.report import (
     Comparison,
     Contrast,
@@ -17,7 +18,6 @@ from tacitly.evaluation.report import (
 )
 from tacitly.evaluation.senses import NO_LABEL
 from tacitly.evaluation.significance import Difference
-from tacitly.views.escaping import printable
 
 WIDTH = 80
 _GAP = "  "

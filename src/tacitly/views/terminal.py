@@ -9,7 +9,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from tacitly.document import Document, Relation, Span
-from tacitly.views.escaping import printable
+from tacitly.escaping import printable
 
 _COLOURS = {
     "Comparison": "magenta",

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
+from tacitly import limits
 from tacitly.corpora.userfiles.sheets import (
     HEADER_SEARCH_LINES,
     Line,
@@ -16,43 +17,85 @@ from tacitly.corpora.userfiles.sheets import (
     make_sheet,
 )
 from tacitly.errors import TacitlyError
-from tacitly.text.decoding import Source
+from tacitly.text.decoding import Decoded, Source
 
 _DELIMITERS = "\t,;|"  # The tab comes first, so that a table of one column keeps its commas.
 _DECLARATION = re.compile(r'"?sep=([^ "\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
 _WELL_QUOTED = re.compile(r' *"(?:[^"]|"")*+" *')
+_QUOTED_CELL = re.compile(r'(?<![^\t,;|]) *+"(?:[^"]++|"")*+("?)')
 _FENCE = re.compile(r"```\w*\s*")
+_CHARACTERS_PER_PART = 2_000_000
 _HEADER_LINES = 20  # A header's cells may hold line breaks too.
 
 
 def read_delimited(source: Source, required: Collection[str]) -> Sheet:
     """Read the table whose header row names the ``required`` columns."""
-    text, warnings = source.read()
+    return _read(source.name, source.read(), required)[0]
+
+
+def stream_delimited(source: Source, required: Collection[str]) -> Iterator[Sheet]:
+    """The same in parts, so that a table of any length takes little memory."""
+    heading, passed, carried = "", 0, ""
+    told: set[str] = set()
+    for (text, warnings), last in _parts(source):
+        shift = passed - len(split_lines(heading))
+        part = Decoded(heading + carried + text, warnings)
+        try:
+            sheet, opening = _read(source.name, part, required, shift)
+        except TacitlyError:
+            if last or carried:
+                raise
+            carried = text  # A stray quote may have moved the cut into a cell.
+            continue
+        heading, passed, carried = opening, passed + len(split_lines(carried + text)), ""
+        sheet.notes = [note for note in sheet.notes if note not in told]
+        told.update(sheet.notes)
+        yield sheet
+
+
+def _parts(source: Source) -> Iterator[tuple[Decoded, bool]]:
+    """Whole lines, cut where all quotes are closed if that comes soon, and whether none follow."""
+    lines: list[str] = []
+    warnings: list[str] = []
+    size, quoted = 0, False
+    for text, found in source.lines():
+        if size > (limits.LINE if quoted else _CHARACTERS_PER_PART):
+            yield Decoded("".join(lines), warnings), False
+            lines, warnings, size = [], [], 0
+        lines.append(text)
+        warnings, size = warnings or found, size + len(text)
+        quoted = "" in _QUOTED_CELL.findall('"' * quoted + text)
+    yield Decoded("".join(lines), warnings), True
+
+
+def _read(
+    name: str, decoded: Decoded, required: Collection[str], shift: int = 0
+) -> tuple[Sheet, str]:
+    """The sheet, and its text down to the header. ``shift`` is added to the lines' numbers."""
+    text, warnings = decoded
     # DOS ends a file with Ctrl-Z, and chat programs put a table between Markdown fences.
     lines = [
         "\n" if _FENCE.fullmatch(line) and text.startswith("```") else line
         for line in split_lines(text.removesuffix("\x1a"))
     ]
     if not any(line.strip() for line in lines):
-        return Sheet()
+        return Sheet(), ""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     delimiters = _DELIMITERS
     if declared := _DECLARATION.match(text):
         lines[0], delimiters = "\n", declared[1] + _DELIMITERS
     found = _find_header(lines, required, delimiters)
     if found is None:
-        raise NoHeaderError(
-            source.name, required, "".join(lines).strip().partition("\n")[0].strip()
-        )
+        raise NoHeaderError(name, required, "".join(lines).strip().partition("\n")[0].strip())
     start, delimiter = found
-    header, *body = _split_cells(source.name, lines[start:], start + 1, delimiter)
+    header, *body = _split_cells(name, lines[start:], start + 1 + shift, delimiter)
     above = sum(bool(line.strip().strip(f'{delimiter}"')) for line in lines[:start])
-    notes = _check_widths(source.name, header, body, required, delimiter)
-    notes += _note_swallowed_rows(source.name, header, body, delimiter)
-    sheet = make_sheet(source.name, above, header, body)
+    notes = _check_widths(name, header, body, required, delimiter)
+    notes += _note_swallowed_rows(name, header, body, delimiter)
+    sheet = make_sheet(name, above, header, body)
     sheet.notes += notes
     sheet.warnings = warnings
-    return sheet
+    return sheet, "".join(split_lines(text)[: body[0].number - shift - 1] if body else lines)
 
 
 def split_lines(text: str) -> list[str]:

@@ -9,7 +9,10 @@ from typing import NoReturn
 from tacitly.errors import TacitlyError
 from tacitly.text.decoding import unreadable
 
-_FOLDER_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".jsonl", ".ndjson")
+_FOLDER_SUFFIXES = (
+    *(".txt", ".text", ".md", ".markdown", ".eml", ".html", ".htm", ".docx"),
+    *(".jsonl", ".ndjson", ".parquet"),
+)
 _NAMES_SHOWN = 5
 
 
@@ -20,7 +23,7 @@ def find_files(name: str) -> list[tuple[str, bool]]:
         return [(name, False)]
     files: list[Path] = []
     left_out: list[Path] = []
-    for path in sorted(_walk(name)):
+    for path in sorted(walk(name)):
         # Corpora such as the Penn Treebank keep their text in files without an extension.
         wanted = path.suffix.lower() in ("", *_FOLDER_SUFFIXES) and path.is_file()
         (files if wanted else left_out).append(path)
@@ -37,11 +40,11 @@ def find_files(name: str) -> list[tuple[str, bool]]:
     return [(str(path), True) for path in files]
 
 
-def _walk(folder: str) -> Iterator[Path]:
+def walk(folder: str) -> Iterator[Path]:
     """All that is not hidden below a folder. A link to a folder is listed but not followed."""
     for parent, folders, files in os.walk(folder, onerror=_refuse_folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(parent, name) for name in files if not name.startswith("."))
+        yield from (Path(parent, name) for name in files if not name.startswith((".", "~$")))
         yield from (path for name in folders if (path := Path(parent, name)).is_symlink())
 
 

@@ -3,14 +3,16 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePath
 from typing import Any, NoReturn
 
+from tacitly import limits
 from tacitly.document import Document
-from tacitly.errors import TacitlyError
+from tacitly.errors import OnError, TacitlyError, refuse
 from tacitly.text.decoding import Decoded, Source
 
 _JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*(["'][^\n]*["']\s*:|\}|"[^\n]*\Z)""")
@@ -78,35 +80,54 @@ def holds_json(source: Source) -> bool:
     return bool(_JSON_START.match(source.head))
 
 
-def read_records(source: Source) -> Iterator[Record]:
+def read_records(source: Source, on_error: OnError = refuse) -> Iterator[Record]:
     """Stream JSON Lines. An array, or objects spread over lines, are read whole."""
-    lines = source.lines()
-    first = True
-    for number, line in enumerate(lines, 1):
-        if not line.text.strip():
-            continue
-        if first and not _is_whole_object(line.text):
-            parts = [line, *lines]
-            warnings = dict.fromkeys(warning for part in parts for warning in part.warnings)
-            line = Decoded("".join(part.text for part in parts), list(warnings))
-        first = False
-        yield from _scan(line, source.name, number)
+    lines, opening = source.lines(on_error), list[Decoded]()
+    written: list[str] = []
+    for line in lines:
+        opening.append(line)
+        written += filter(None, [line.text.strip()])
+        if written and (len(written) == 2 or _is_whole_object(written[0])):
+            break
+    # JSON Lines whose first line is bad still has a whole record on its second.
+    if written and (written[0][0] in "[`" or not any(map(_is_whole_object, written))):
+        parts = [*opening, *lines]
+        warnings = dict.fromkeys(warning for part in parts for warning in part.warnings)
+        opening = [Decoded("".join(part.text for part in parts), list(warnings))]
+    yield from read_lines(chain(opening, lines), source.name, 1, on_error)
+
+
+def read_lines(
+    lines: Iterable[Decoded], name: str, first: int, on_error: OnError
+) -> Iterator[Record]:
+    """The records of some lines, the first of which has the number ``first``."""
+    for number, line in enumerate(lines, first):
+        try:
+            yield from _scan(line, name, number)
+        except TacitlyError as error:
+            on_error(error)
 
 
 def load_object(text: str) -> dict[str, Any]:
     """Parse one JSON object, as strictly as a record."""
     try:
-        return _decode(text.strip(), 0)[0]
+        value, end = _decode(text := text.strip(), 0)
+        if end < len(text):
+            raise json.JSONDecodeError("more follows the record", text, end)
+        return value
     except json.JSONDecodeError as error:
         raise TacitlyError(f"not valid JSON ({error.msg}). Mend or empty it.") from None
 
 
 def _is_whole_object(line: str) -> bool:
     try:
-        load_object(line)
-    except TacitlyError:
+        return (
+            isinstance(json.JSONDecoder(strict=False).raw_decode(line)[0], dict) and line[-1] != ","
+        )
+    except RecursionError:
+        return True
+    except ValueError:
         return False
-    return True
 
 
 def _scan(decoded: Decoded, name: str, first_line: int) -> Iterator[Record]:
@@ -145,6 +166,8 @@ def _explain_syntax(error: json.JSONDecodeError, first_line: int) -> str:
 def _decode(text: str, start: int) -> tuple[dict[str, Any], int]:
     try:
         value, end = _DECODER.raw_decode(text, start)
+        if _is_too_deep(value):
+            raise RecursionError
         if _SURROGATE_ESCAPE.search(text, start, end):
             json.dumps(value, ensure_ascii=False).encode()
     except UnicodeEncodeError as error:
@@ -153,12 +176,25 @@ def _decode(text: str, start: int) -> tuple[dict[str, Any], int]:
             f"{half} is half of a character (a lone surrogate). Remove it or add its other half."
         ) from None
     except RecursionError:
-        raise TacitlyError("the record is nested too deeply. Flatten it.") from None
+        raise TacitlyError(
+            f"the record is nested too deeply: the limit is {limits.NESTING} levels. Flatten it."
+        ) from None
     if not isinstance(value, dict):
         raise TacitlyError(
             f'{json.dumps(value):.40} is not a record. Write an object, such as {{"text": "..."}}.'
         )
     return value, end
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [value]
+    for _ in range(limits.NESTING + 1):
+        if not (holders := [each for each in level if isinstance(each, dict | list)]):
+            return False
+        level = [
+            item for each in holders for item in (each.values() if isinstance(each, dict) else each)
+        ]
+    return True
 
 
 def _unique_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

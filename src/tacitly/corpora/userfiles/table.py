@@ -19,7 +19,7 @@ from tacitly.document import Document, Relation
 from tacitly.text.decoding import Source, open_source
 
 # These describe the whole text, which a table does not hold.
-_LAYOUT = {"text", "paragraphs", "sentences", "token_offsets", "annotated"}
+_LAYOUT = {"text", "paragraphs", "sentences", "token_offsets", "annotated", "markup", "skipped"}
 _DOCUMENT_OMITS = {"schema_", "id", "relations", *_LAYOUT}
 _LABELS = {"type", "senses", "cause_arg", "confidence", "probabilities"}
 _RELATION_OMITS = {"arg1", "arg2", "connective", *_LABELS}

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, time
 
 from tacitly.corpora.userfiles.sheets import (
@@ -13,8 +13,11 @@ from tacitly.corpora.userfiles.sheets import (
     is_header,
     make_sheet,
 )
+from tacitly.corpora.userfiles.zipped import is_zip, read_zip
 from tacitly.errors import TacitlyError
 from tacitly.text.decoding import Source
+
+_MOST_ROWS, _MOST_CELLS = 2**20, 20_000_000
 
 Grids = dict[str, list[Line]]
 """The rows that hold anything, by the title of their sheet."""
@@ -22,7 +25,7 @@ Grids = dict[str, list[Line]]
 
 def is_workbook(source: Source) -> bool:
     """Whether a file is an xlsx workbook, whatever its name."""
-    if not source.first_bytes.startswith(b"PK\x03\x04") or source.suffix == ".xlsb":
+    if not is_zip(source) or source.suffix == ".xlsb":
         return False
     return source.suffix in (".xlsx", ".xlsm") or b"xl/" in source.first_bytes
 
@@ -60,7 +63,7 @@ def _find_header(lines: list[Line], required: Collection[str]) -> int | None:
 
 def _read_grids(source: Source) -> tuple[Grids, list[str]]:
     """The sheets with their formulas' results, and a note if there are no results to read."""
-    data = source.stream.read()
+    data = read_zip(source)
     typed = _load(source.name, data, results=False)
     formulas = {place for place, cell in _cells(typed) if cell.startswith("=")}
     if not formulas:
@@ -80,17 +83,17 @@ def _cells(grids: Grids) -> Iterator[tuple[tuple[str, int, int], str]]:
             yield from (((title, number, column), cell) for column, cell in enumerate(cells))
 
 
-def _load(name: str, data: bytes, *, results: bool) -> Grids:
+def _load(name: str, data: io.BytesIO, *, results: bool) -> Grids:
     import openpyxl  # Slow to import, and few files need it.
 
     grids = {}
     try:
         # The warnings are about styles and extensions, which hold no cells.
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
+            book = openpyxl.load_workbook(data, read_only=True, data_only=results)
             for page in sorted(book.worksheets, key=lambda page: page.sheet_state != "visible"):
                 page.reset_dimensions()  # Some programs record too small a range.
-                rows = enumerate(page.iter_rows(values_only=True), 1)
+                rows = _within_bounds(page.iter_rows(values_only=True))
                 lines = (Line(number, [_spell(value) for value in row]) for number, row in rows)
                 grids[page.title] = [line for line in lines if not line.is_empty]
     except Exception as error:  # A damaged file fails anywhere in zipfile, XML or openpyxl.
@@ -98,6 +101,15 @@ def _load(name: str, data: bytes, *, results: bool) -> Grids:
             f"{name}: cannot read this workbook ({error}). Save it again, as .xlsx or CSV."
         ) from error
     return grids
+
+
+def _within_bounds(rows: Iterable[Sequence[object]]) -> Iterator[tuple[int, Sequence[object]]]:
+    """The gap before a far-off cell takes no room in the file, but time to read."""
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        if (cells := cells + len(row)) > _MOST_CELLS or number > _MOST_ROWS:
+            raise ValueError(f"the limit is {_MOST_ROWS:,} rows and {_MOST_CELLS:,} cells")
+        yield number, row
 
 
 def _spell(value: object) -> str:

@@ -1,0 +1,62 @@
+"""The text of an HTML page."""
+
+import re
+from html.parser import HTMLParser
+
+from tacitly.errors import TacitlyError
+from tacitly.text.decoding import Source
+
+_START = re.compile(
+    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,3}<(?:!doctype html|html)", re.I | re.S
+)
+_UNSEEN = {"script", "style", "title", "template", "noscript", "svg", "select", "nav"}
+_BLOCKS = {
+    *("address", "article", "aside", "blockquote", "body", "button", "caption", "dd", "details"),
+    *("div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "li", "main", "ol", "p", "pre", "section", "summary"),
+    *("table", "td", "th", "tr", "ul"),
+}
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+def is_webpage(source: Source) -> bool:
+    return bool(_START.match(source.head)) or source.suffix in (".html", ".htm", ".xhtml")
+
+
+def visible_text(html: str, name: str) -> str:
+    """What a browser would show, without menus, with a blank line between its blocks."""
+    page = _Page()
+    try:
+        # Some versions of the parser take quadratic time over tags that are never closed.
+        closed = html.rfind(">") + 1
+        page.feed(html[:closed] + html[closed:].replace("<", "&lt;"))
+        page.close()
+    except (AssertionError, ValueError) as error:
+        raise TacitlyError(f"{name}: cannot read this HTML ({error}). Save it as text.") from None
+    blocks = (re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(each))) for each in page.blocks)
+    return "\n\n".join(filter(None, map(str.strip, blocks)))
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: list[list[str]] = [[]]
+        self._open = dict.fromkeys([*_UNSEEN, "pre"], 0)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._mark(tag, 1)
+        if tag == "br":
+            self.blocks[-1].append("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._mark(tag, -1)
+
+    def handle_data(self, data: str) -> None:
+        if not any(self._open[tag] for tag in _UNSEEN):
+            self.blocks[-1].append(data if self._open["pre"] else _SPACE.sub(" ", data))
+
+    def _mark(self, tag: str, step: int) -> None:
+        if tag in self._open:
+            self._open[tag] = max(0, self._open[tag] + step)
+        if tag in _BLOCKS and self.blocks[-1]:
+            self.blocks.append([])

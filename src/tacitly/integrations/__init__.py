@@ -1,0 +1,1 @@
+"""Tacitly inside other programs: spaCy, Ray Data and HTTP. Each needs its extra."""

@@ -1,0 +1,120 @@
+"""The prose of an email: what its writer wrote, without headers, quoted replies and signature."""
+
+import re
+from itertools import groupby
+
+from tacitly.text.markup.prose import Prose
+
+_HEADER = re.compile(r"[A-Za-z][\w-]*:(?: |$)")
+_USUAL_HEADER = re.compile(r"\*{0,2}(?:From|To|Cc|Subject|Date|Sent|Message-ID):", re.I)
+_ATTRIBUTION = re.compile(r"(?:On |.{0,100}@).{0,300} (?:wrote|writes):")
+# Without one, "On 5 May 1863, Lincoln wrote:" is an essay's.
+_TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w")
+_DIVIDER = re.compile(
+    r"-{2,} ?(?:Original|Forwarded) message ?-{2,}|Begin forwarded message:", re.I
+)
+_FOOTER = re.compile(r"--|Sent from my [\w ]{1,30}|Get Outlook for \w+")
+_GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear|Good \w+)\b[\w .&/-]{0,50}[,:!]?")
+_FAREWELL = re.compile(
+    r"(?:(?:(?:all the|very|with) )?(?:best|kind|warm|warmest)(?: regards| wishes)?|regards|cheers"
+    r"|(?:yours )?(?:sincerely|faithfully|truly)|sincerely yours|(?:many )?thanks(?: again)?"
+    r"|thank you)[,.!]?",
+    re.I,
+)
+_SIGNATURE_LINES = 10
+_SIGNATURE_WORDS = 10
+
+
+def is_email(text: str) -> bool:
+    if len(text) > 1_000_000:  # A book may well hold a letter.
+        return False
+    lines = [line.strip() for line in text.splitlines()]
+    written = [line for line in lines if line]
+    if not written or "```" in text:
+        return False
+    kinds = set(_kinds(lines))
+    greets = bool(_GREETING.fullmatch(written[0]))
+    signed = "\n-- \n" in text.replace("\r", "") or any(map(_FOOTER.fullmatch, written[-1:]))
+    quotes = any(_opens_quote(lines, at) for at in range(len(lines)))
+    return quotes or signed or "header" in kinds or (greets and kinds != {"prose"})
+
+
+def read(prose: Prose) -> None:
+    kinds = _kinds([prose.source[start:end].strip() for start, end in prose.lines])
+    for kind, run in groupby(zip(kinds, prose.lines, strict=True), key=lambda each: each[0]):
+        lines = [line for _, line in run]
+        if kind == "prose":
+            prose.keep(lines[0][0], lines[-1][1])
+            prose.separate()
+        else:
+            prose.skip(kind, lines[0][0], lines[-1][1])
+
+
+def _kinds(lines: list[str]) -> list[str]:
+    """What each line is."""
+    body = _body_start(lines)
+    kinds = ["header"] * body + ["quote" if line[:1] == ">" else "prose" for line in lines[body:]]
+    for at in range(body, len(lines)):
+        count = _attribution_lines(lines, at)
+        below = next((line for line in lines[at + count : at + count + 3] if line), "")
+        if count and below.startswith(">"):
+            kinds[at : at + count] = ["quote"] * count
+        elif _opens_quote(lines, at):
+            start = at - (at > body and lines[at - 1].startswith("_____"))
+            kinds[start:] = ["quote"] * (len(lines) - start)  # It is quoted without marks.
+            break
+    start = 0
+    for kind, run in groupby(kinds.copy()):
+        end = start + len(list(run))
+        if kind == "prose" and (first := start + _signature_start(lines[start:end])) < end:
+            kinds[first:end] = ["signature"] * (end - first)
+        start = end
+    return kinds
+
+
+def _body_start(lines: list[str]) -> int:
+    end = next((at for at, line in enumerate(lines) if not line), len(lines))
+    usual = [at for at, line in enumerate(lines[:end]) if _USUAL_HEADER.match(line)]
+    if not usual or not (_HEADER.match(lines[0]) or lines[0].startswith("From ")):
+        return 0
+    if len(usual) < 2 and not lines[0].lower().startswith("subject:"):
+        return 0
+    # A pasted email may lack the blank line below its headers.
+    return 1 + max(at for at in range(end) if at in usual[-1:] or _HEADER.match(lines[at]))
+
+
+def _attribution_lines(lines: list[str], at: int) -> int:
+    """How many lines "On Monday, Ann wrote:" takes up here, if any."""
+    if lines[at].startswith(">") or not any(line.endswith(":") for line in lines[at : at + 2]):
+        return 0
+    if _ATTRIBUTION.fullmatch(lines[at]):
+        return 1
+    unfinished = lines[at].startswith("On ") and not lines[at].endswith((".", "!", "?"))
+    wrapped = unfinished and _ATTRIBUTION.fullmatch(" ".join(lines[at : at + 2]))
+    return 2 if wrapped else 0
+
+
+def _opens_quote(lines: list[str], at: int) -> bool:
+    """Whether a mail program has put another message below this line."""
+    attribution = " ".join(lines[at : at + _attribution_lines(lines, at)])
+    if _TIME_OR_ADDRESS.search(attribution) or _DIVIDER.fullmatch(lines[at]):
+        return True
+    following = lines[at + 1 : at + 3]
+    usual = len(following) == 2 and all(map(_USUAL_HEADER.match, following))
+    return usual and lines[at].lstrip("*").startswith("From:")
+
+
+def _signature_start(lines: list[str]) -> int:
+    """The first line of the signature that ends some prose, or else the number of lines."""
+    end = next((at for at, line in enumerate(lines) if _FOOTER.fullmatch(line)), len(lines))
+    written = [at for at in range(end) if lines[at]]
+    for at in reversed(written[1:][-_SIGNATURE_LINES:]):
+        if _FAREWELL.fullmatch(lines[at]):
+            return at
+        if len(words := lines[at].split()) > _SIGNATURE_WORDS or _is_sentence(words):
+            break
+    return end
+
+
+def _is_sentence(words: list[str]) -> bool:
+    return words[-1][-1] in ".?!" and sum(word.islower() for word in words) >= 2

@@ -1,0 +1,129 @@
+"""The prose of Markdown. markdown-it finds the blocks, but gives no offsets within a line."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from tacitly.text.markup.prose import Prose
+
+_SIGNS = re.compile(
+    r"""
+    ^[ ]{0,3} (?: ``` | ~~~\w*$ | \#{1,6}[ ]+\S | >[ ]?\w | [-*+][ ]+[\w*\[] )
+    | ^[ |:]{0,9} -{3,}+ [ :]*+ \|
+    | (?<![\w*]) (\*\*?|__) \w [^*_\n]{0,300}+ (?<!\s) \1 (?![\w*])
+    | \]\( [^\s()]{1,2000}+ [) ] | (?<!`) ` [^`'\s] [^`\n]{0,200}+ `(?!\w)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n\w[\w-]* *[:=].{0,9999}?\n\1(?=\s|\Z)", re.S)
+_TARGET = r"(?: \( (?:[^()]|\([^()]{0,200}+\)){0,2000}+ \) | \[[^\[\]]{0,200}+\] )"
+_CLOSING = rf"(?<!\d(?=\]\[)) \] {_TARGET}"  # [1][2] is two citations.
+_INLINE = re.compile(
+    rf"""
+    (?P<escape> \\ (?=[!-/:-@\[-`{{-~]) ) .
+    | (?P<code> (?<!`) (?P<ticks>`{{1,4}}) (?!`) .{{1,1000}}? (?<!`)(?P=ticks)(?!`) )
+    | (?P<image> !\[ [^\[\]]{{0,1000}}+ \] {_TARGET} )
+    | (?P<address> < (?:https?://|mailto:|[\w.+-]{{1,64}}+@) [^\s<>]{{1,2000}}+ > )
+    | (?P<html> </?[A-Za-z][\w-]*+ (?:\s[^<>]{{0,1000}}+|/)? > | <!--[^<>]{{0,2000}}+> )
+    | (?P<footnote> \[\^ [\w-]{{1,40}}+ \] :? )
+    | (?P<opening> \[ (?= (?:[^\[\]]|\[[^\[\]]{{0,200}}+\]){{0,300}}+ {_CLOSING} )
+        | ^\[[ xX]\][ ] )
+    | (?P<link> {_CLOSING} )
+    | (?P<mark> (?<![\w*]) \*{{1,3}}+ (?=[^\s*]) | (?<=[^\s*]) (?:\*{{2,3}}+(?!\d) | \*(?![\w*]))
+        | (?<!\w) _{{1,3}}+ (?=[^\s_]) | (?<=[^\s_]) _{{1,3}}+ (?!\w) | ~~ | \\$ )
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# A sentence needs a word where these stood.
+_STAND_INS = {"code": "code", "address": "link"}
+_LISTED = {"address": "link", "footnote": "link"} | {
+    k: k for k in ("code", "image", "html", "link")
+}
+_BLOCKS = {"fence": "code", "code_block": "code", "table_open": "table", "html_block": "html"}
+_SENTENCES = re.compile(r"\s*[\"“‘']?[A-Z][^=<>{}_#$\\|]*[.!?:][\"”’')]*\s*")
+_LONGEST_WRAPPED = 200
+
+
+def is_markdown(text: str) -> bool:
+    return bool(_FRONT_MATTER.match(text) or _SIGNS.search(text))
+
+
+def read(prose: Prose, *, keep_lines: bool) -> None:
+    source, lines, done = prose.source, prose.lines, 0
+    if front := _FRONT_MATTER.match(source):
+        prose.skip("header", *front.span())
+        done = next(number for number, (_, end) in enumerate(lines, 1) if end >= front.end())
+    body = "\n" * done + source[lines[done][0] :] if done < len(lines) else ""
+    for token in _blocks().parse(body):
+        if not token.map or token.map[0] < done or token.type not in ("inline", *_BLOCKS):
+            continue
+        first, last = token.map
+        _list_unread(prose, range(done, first))
+        indented_prose = token.type == "code_block" and _SENTENCES.fullmatch(token.content)
+        if token.type == "inline" or indented_prose:
+            _read_block(prose, list(_placed(prose, token.content, first, last)), keep_lines)
+            prose.separate()
+        else:
+            prose.skip(_BLOCKS[token.type], lines[first][0], lines[last - 1][1])
+        done = last
+    _list_unread(prose, range(done, len(lines)))
+
+
+@cache
+def _blocks() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable("table").disable("inline")
+
+
+def _list_unread(prose: Prose, numbers: range) -> None:
+    """Lines with words that no block holds: a link's definition, or lists nested too deeply."""
+    for start, end in (prose.lines[number] for number in numbers):
+        if any(map(str.isalpha, line := prose.source[start:end])):
+            prose.skip("link" if "]:" in line else "markup", start, end)
+
+
+def _placed(prose: Prose, content: str, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """Where each line of a block's content stands, without the marks of lists and quotations."""
+    for (start, end), line in zip(prose.lines[first:last], content.split("\n"), strict=False):
+        at = prose.source.rfind(line := line.strip(), start, end)
+        yield (at, at + len(line)) if at >= 0 else (start, end)
+
+
+def _read_block(prose: Prose, lines: list[tuple[int, int]], keep_lines: bool) -> None:
+    # Blanking what lies between the lines keeps offsets, and lets a link run over a line end.
+    source, origin = prose.source, lines[0][0]
+    edges = [origin, *(end for _, end in lines)]
+    block = "".join(
+        _gap(source, before, line, keep_lines).ljust(line[0] - edge) + source[slice(*line)]
+        for before, line, edge in zip([None, *lines], lines, edges, strict=False)
+    )
+
+    def keep(start: int, end: int) -> None:
+        prose.replace(origin + start, origin + end, block[start:end])
+
+    done = 0
+    for match in _INLINE.finditer(block):
+        kind = match.lastgroup or ""
+        start, end = match.span(kind)
+        keep(done, start)
+        prose.replace(origin + start, origin + end, _STAND_INS.get(kind, ""))
+        if kind in _LISTED:
+            prose.skip(_LISTED[kind], origin + start + (kind == "link"), origin + end)
+        done = end
+    keep(done, len(block))
+
+
+def _gap(
+    source: str, before: tuple[int, int] | None, line: tuple[int, int], keep_lines: bool
+) -> str:
+    """Chat programs and word processors mean a line end where Markdown would ignore it."""
+    if before is None:
+        return ""
+    above = source[slice(*before)]
+    broken = above.endswith("\\") or source.startswith("  ", before[1])
+    titled = above.endswith(("**", "**:")) and above.startswith("**")
+    labelled = source.startswith("**", line[0]) and source[line[0] + 2 : line[0] + 3].isupper()
+    meant = keep_lines or broken or titled or labelled or len(above) > _LONGEST_WRAPPED
+    return "\n" if meant else " "
