@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import fixtures
@@ -33,6 +34,49 @@ def test_two_commands_lead_from_the_ldc_folder_to_a_4_way_score(
     assert re.search(r"(?m)^Implicit +1 +16 +\d+\.\d", outcome.out)
 
 
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# The others' examples need a corpus, or hours.
+RUNNABLE = {
+    "README",
+    "features",
+    "integrations",
+    "limits",
+    "page",
+    "performance",
+    "text",
+    "tutorial",
+}
+
+
+def commands(block):
+    lines = (shlex.split(line, comments=True) for line in block.replace("\\\n", "").splitlines())
+    return [words[1:] for words in lines if words[:1] in (["tacitly"], ["./run"])]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_pages_examples_run_or_at_least_name_real_options(page, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    shutil.copytree(ROOT / "examples", "examples")
+    names = {}
+    for language, block in re.findall(r"```(sh|python)\n(.*?)```", page.read_text(), re.DOTALL):
+        if language == "python":
+            code = compile(block, page.name, "exec")
+            if page.stem in RUNNABLE:
+                exec(code, names)
+        for command in commands(block) if language == "sh" else ():
+            real = command[0] in ("parse", "features") and command[1].startswith("examples")
+            outcome = run(*command, *[] if real else ["--help"])
+            assert outcome.code == 0, (command, outcome.err)
+    if page.stem == "tutorial":
+        means = names["means"]
+        assert list(means[["temporal_rate", "contingency_rate"]].idxmax()) == [
+            "story",
+            "explanation",
+        ]
+        assert Path("rates.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_example_recipe_and_experiment_are_valid(tmp_path):
     recipe = fixtures.write(tmp_path / "mine.toml", blocks("training.md", "toml")[0])
     assert list(read_recipe(recipe).model["embedders"]) == ["encoder"]
@@ -42,7 +86,7 @@ def test_the_example_recipe_and_experiment_are_valid(tmp_path):
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in PAGES:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)

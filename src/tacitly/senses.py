@@ -1,6 +1,7 @@
 """The sense hierarchies of PDTB 2 and PDTB 3. A sense is a path, as in ``Contingency.Cause``."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Literal
 
 from tacitly.errors import TacitlyError, suggest
@@ -116,6 +117,7 @@ def cause_of(sense: str) -> Literal["arg1", "arg2"] | None:
     return "arg1" if leaf in ("Result", "NegResult") else None
 
 
+@cache
 def truncate(sense: str, level: int) -> str:
     """Cut a sense to its first ``level`` parts; a shorter one stays as it is."""
     return ".".join(sense.split(".")[:level])
@@ -126,6 +128,7 @@ def depth(sense: str) -> int:
     return sense.count(".") + 1
 
 
-def lineage(sense: str) -> list[str]:
+@cache
+def lineage(sense: str) -> tuple[str, ...]:
     """A sense's ancestors from the class down, then the sense itself."""
-    return [truncate(sense, level) for level in range(1, depth(sense) + 1)]
+    return tuple(truncate(sense, level) for level in range(1, depth(sense) + 1))

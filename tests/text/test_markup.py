@@ -189,3 +189,8 @@ def test_terse_english_gets_none(parser, text):
 def test_an_unknown_markup_is_refused(parser):
     with pytest.raises(TacitlyError, match="Did you mean 'markdown'"):
         parser.pipe([], markup="markdwn")
+
+
+def test_a_title_on_a_line_of_its_own_stays_apart():
+    text = "Delays\nThe ferry left **late**.\n**Cause:** fog"
+    assert paragraphs(text) == ["Delays", "The ferry left late.", "Cause: fog"]

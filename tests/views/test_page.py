@@ -71,7 +71,7 @@ def test_the_authors_words_are_all_there_and_markup_stays_text(show, parser):
     text = f"# A\n\n{HOSTILE} {TEXT}\n\n```\n<b>code</b>\n```"
     page = show(parser({"id": HOSTILE, "text": text, "warnings": [HOSTILE]}))
     assert page.locator("h2").text_content() == page.locator(".warning").text_content() == HOSTILE
-    shown = "".join(page.locator(".block > span").all_text_contents())
+    shown = "".join(page.locator("[data-at]").all_text_contents())
     assert "".join(shown.split()) == "".join(text.split())
     expect(page.locator("img, b")).to_have_count(0)
 

@@ -66,17 +66,18 @@ class Decoder:
         if self.one_versus_rest:
             binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
         shares = np.exp((scores - scores.max()) / self.temperatures.get(task, 1))
-        own = dict(zip(senses, shares / shares.sum(), strict=True))
+        own = dict(zip(senses, (shares / shares.sum()).tolist(), strict=True))
         probabilities: dict[str, float] = defaultdict(float, dict.fromkeys(CLASSES, 0.0))
         for label, share in own.items():
             for name in lineage(label):
                 probabilities[name] += share
 
-        def by_level(label: str) -> list[tuple[float, str]]:
-            """Choosing level by level makes the answer's class the likeliest class."""
-            return [*((probabilities[name], name) for name in lineage(label)), (own[label], "")]
-
-        sense = max(senses, key=by_level)
+        # Choosing level by level makes the answer's class the likeliest class.
+        rivals = senses
+        for level in (1, 2, 3):
+            best = max({truncate(s, level) for s in rivals}, key=lambda n: (probabilities[n], n))
+            rivals = tuple(each for each in rivals if truncate(each, level) == best)
+        sense = rivals[0]
         listed = {
             name: share
             for name, share in sorted(probabilities.items())
@@ -99,7 +100,8 @@ class Decoder:
 
     def _insertable(self, sense: str, logits: Mapping[str, Logits]) -> str:
         """The best-scoring connective among those that can carry the sense."""
-        scores = dict(zip(self.labels.connective, logits.get("connective", ()), strict=True))
+        listed = logits["connective"].tolist() if "connective" in logits else ()
+        scores = dict(zip(self.labels.connective, listed, strict=True))
         choices = self.labels.insertable.get(sense, ())
         return max(choices, key=lambda text: scores.get(text, -np.inf), default="")
 

@@ -34,7 +34,7 @@ class Filter:
                 )
 
     def _passes(self, relation: Relation) -> bool:
-        names = lineage(relation.sense) if relation.sense else []
+        names = lineage(relation.sense) if relation.sense else ()
         return (
             (not self.types or relation.type in self.types)
             and (not self.senses or not self.senses.isdisjoint(names))

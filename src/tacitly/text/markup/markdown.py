@@ -9,7 +9,7 @@ from tacitly.text.markup.prose import Prose
 
 _SIGNS = re.compile(
     r"""
-    ^[ ]{0,3} (?: ``` | ~~~\w*$ | \#{1,6}[ ]+\S | >[ ]?\w | [-*+][ ]+[\w*\[] )
+    ^[ ]{0,3} (?: ``` | ~~~\w*$ | \#{1,6}[ ]+\S | >[ ]?\w )
     | ^[ |:]{0,9} -{3,}+ [ :]*+ \|
     | (?<![\w*]) (\*\*?|__) \w [^*_\n]{0,300}+ (?<!\s) \1 (?![\w*])
     | \]\( [^\s()]{1,2000}+ [) ] | (?<!`) ` [^`'\s] [^`\n]{0,200}+ `(?!\w)
@@ -42,7 +42,7 @@ _LISTED = {"address": "link", "footnote": "link"} | {
 }
 _BLOCKS = {"fence": "code", "code_block": "code", "table_open": "table", "html_block": "html"}
 _SENTENCES = re.compile(r"\s*[\"“‘']?[A-Z][^=<>{}_#$\\|]*[.!?:][\"”’')]*\s*")
-_LONGEST_WRAPPED = 200
+_SHORTEST_WRAPPED, _LONGEST_WRAPPED = 40, 200
 
 
 def is_markdown(text: str) -> bool:
@@ -123,7 +123,9 @@ def _gap(
         return ""
     above = source[slice(*before)]
     broken = above.endswith("\\") or source.startswith("  ", before[1])
-    titled = above.endswith(("**", "**:")) and above.startswith("**")
+    bold = above.endswith(("**", "**:")) and above.startswith("**")
+    short = len(above) < _SHORTEST_WRAPPED and above[-1:].isalnum()
+    titled = bold or (short and source[line[0] : line[0] + 1].isupper())
     labelled = source.startswith("**", line[0]) and source[line[0] + 2 : line[0] + 3].isupper()
     meant = keep_lines or broken or titled or labelled or len(above) > _LONGEST_WRAPPED
     return "\n" if meant else " "

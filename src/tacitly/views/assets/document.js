@@ -77,8 +77,11 @@ class Drawing {
       for (let from = start, to; from < end; from = to) {
         while (cuts[cut] <= from) cut++;
         to = Math.min(cuts[cut] ?? end, end);
-        while (marks[mark]?.at < to) block.append(marks[mark++].button);
-        const element = block.appendChild(make("span", {}, this.text(from, to)));
+        const element = make("span", { "data-at": from }, this.text(from, to));
+        const here = [];
+        while (marks[mark]?.at < to) here.push(marks[mark++].button);
+        const shapes = here.filter((button) => !button.textContent);
+        block.append(...here, shapes.length ? make("span", { class: "bound" }, ...shapes, element) : element);
         this.segments.push({ start: from, element });
       }
       this.blocks.push({ end, element: this.element.appendChild(block) });
@@ -86,7 +89,7 @@ class Drawing {
     for (const { kind, span } of skipped) {
       for (const element of this.covering([span])) {
         Object.assign(element, { className: "skipped", title: `Not read: ${kind}` });
-        const { dataset } = element.parentNode;
+        const { dataset } = element.closest(".block");
         dataset.kinds = [...new Set([...(dataset.kinds?.split(", ") ?? []), kind])].join(", ");
       }
     }
