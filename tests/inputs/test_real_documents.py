@@ -96,3 +96,7 @@ def test_what_is_damaged_or_too_large_is_refused(save, monkeypatch, name, conten
         monkeypatch.setattr(limits, limit, value)
     with pytest.raises(TacitlyError, match=f"{name}.*{message}"):
         read(save(name, content))
+
+
+def test_what_a_page_never_closes_is_kept_as_text(save):
+    assert read(save("a.html", "<![if x]><p>Fog <!--a> fell <b"))[0].text == "Fog <!--a> fell <b"

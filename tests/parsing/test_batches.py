@@ -143,3 +143,9 @@ def test_escape_codes_do_nothing_in_a_terminal(run, tiny_joint, monkeypatch, com
     outcome = run(*command, path, "--model", tiny_joint)
     assert "[2J" in (shown := outcome.out + outcome.err)
     assert not any(code in shown for code in ("\x1b[2J", "\x1b]0", "\x07"))
+
+
+@pytest.mark.parametrize("opening", [["{oops", '{"text": "cut', "nonsense"], ["[1, 2]"], ["7"]])
+def test_bad_first_lines_cost_only_themselves(parse, opening):
+    outcome = parse(write("a.jsonl", *opening, record(1), record(2)))
+    assert (outcome.code, ids(outcome.out)) == (1, [1, 2])

@@ -61,9 +61,11 @@ def skipped(text):
     return [(each.kind, text[slice(*each.span)]) for each in prepared(text).document.skipped]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_markdown_is_read_as_its_prose(line_end):
-    text = MARKDOWN.replace("\n", line_end)
+@pytest.mark.parametrize(
+    "change", [("\n", "\n"), ("\n", "\r\n"), ("\n", "\r"), ("# Why it", "#\xa0Why\xa0it")]
+)
+def test_markdown_is_read_as_its_prose(change):
+    text = MARKDOWN.replace(*change)
     assert paragraphs(text) == [
         "Why it was late",
         "The ferry left late. However, it kept to its usual route, so code never ran.",

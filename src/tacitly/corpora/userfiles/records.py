@@ -19,6 +19,7 @@ _JSON_START = re.compile(r"""\s*(\[\s*)?\{\s*(["'][^\n]*["']\s*:|\}|"[^\n]*\Z)""
 # Between records may stand an array's punctuation, the marks of joined files, or a Markdown fence.
 _BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]|```\w*)*+")
 _SURROGATE_ESCAPE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+_LINES_SNIFFED = 20
 _DOCUMENT_FIELDS = {"schema", *Document.model_fields} - {"split", "genre"}
 
 
@@ -86,11 +87,12 @@ def read_records(source: Source, on_error: OnError = refuse) -> Iterator[Record]
     written: list[str] = []
     for line in lines:
         opening.append(line)
-        written += filter(None, [line.text.strip()])
-        if written and (len(written) == 2 or _is_whole_object(written[0])):
+        written += filter(None, [line.text.rstrip()])
+        if written and (len(written) == _LINES_SNIFFED or _is_whole(written[-1])):
             break
-    # JSON Lines whose first line is bad still has a whole record on its second.
-    if written and (written[0][0] in "[`" or not any(map(_is_whole_object, written))):
+    # JSON Lines that opens with bad lines soon has a whole record, and not an indented one.
+    encloses = written and written[0].lstrip()[0] in "[`"
+    if written and not _is_whole(written[0].lstrip()) and (encloses or not _is_whole(written[-1])):
         parts = [*opening, *lines]
         warnings = dict.fromkeys(warning for part in parts for warning in part.warnings)
         opening = [Decoded("".join(part.text for part in parts), list(warnings))]
@@ -119,15 +121,15 @@ def load_object(text: str) -> dict[str, Any]:
         raise TacitlyError(f"not valid JSON ({error.msg}). Mend or empty it.") from None
 
 
-def _is_whole_object(line: str) -> bool:
+def _is_whole(line: str) -> bool:
+    """Whether a line starts with all of an object or array, and not with one of a series."""
     try:
-        return (
-            isinstance(json.JSONDecoder(strict=False).raw_decode(line)[0], dict) and line[-1] != ","
-        )
+        value, _ = json.JSONDecoder(strict=False).raw_decode(line)
     except RecursionError:
         return True
     except ValueError:
         return False
+    return isinstance(value, dict | list) and not line.endswith(",")
 
 
 def _scan(decoded: Decoded, name: str, first_line: int) -> Iterator[Record]:

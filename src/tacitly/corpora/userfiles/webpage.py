@@ -27,14 +27,20 @@ def visible_text(html: str, name: str) -> str:
     """What a browser would show, without menus, with a blank line between its blocks."""
     page = _Page()
     try:
-        # Some versions of the parser take quadratic time over tags that are never closed.
-        closed = html.rfind(">") + 1
-        page.feed(html[:closed] + html[closed:].replace("<", "&lt;"))
+        page.feed(_without_unclosed(html))
         page.close()
     except (AssertionError, ValueError) as error:
         raise TacitlyError(f"{name}: cannot read this HTML ({error}). Save it as text.") from None
     blocks = (re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(each))) for each in page.blocks)
     return "\n\n".join(filter(None, map(str.strip, blocks)))
+
+
+def _without_unclosed(html: str) -> str:
+    """Some versions of the parser take quadratic time over what is opened and never closed."""
+    for opening, closing in (("<!--", "-->"), ("<", ">")):
+        closed = html.rfind(closing) + 1
+        html = html[:closed] + html[closed:].replace(opening, f"&lt;{opening[1:]}")
+    return html.replace("<![", "<! [")  # A browser takes such a section for a comment.
 
 
 class _Page(HTMLParser):

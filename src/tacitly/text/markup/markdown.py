@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from tacitly.document import Piece
 from tacitly.text.markup.prose import Prose
 
 _SIGNS = re.compile(
@@ -16,7 +17,9 @@ _SIGNS = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n\w[\w-]* *[:=].{0,9999}?\n\1(?=\s|\Z)", re.S)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*[\r\n]{1,2}\w[\w-]* *[:=].{0,9999}?[\r\n]\1(?=\s|\Z)", re.DOTALL
+)
 _TARGET = r"(?: \( (?:[^()]|\([^()]{0,200}+\)){0,2000}+ \) | \[[^\[\]]{0,200}+\] )"
 _CLOSING = rf"(?<!\d(?=\]\[)) \] {_TARGET}"  # [1][2] is two citations.
 _INLINE = re.compile(
@@ -50,7 +53,8 @@ def is_markdown(text: str) -> bool:
 
 
 def read(prose: Prose, *, keep_lines: bool) -> None:
-    source, lines, done = prose.source, prose.lines, 0
+    # Pasted text has no-break spaces, and markdown-it would replace a NUL.
+    source, lines, done = prose.source.replace("\xa0", " ").replace("\0", " "), prose.lines, 0
     if front := _FRONT_MATTER.match(source):
         prose.skip("header", *front.span())
         done = next(number for number, (_, end) in enumerate(lines, 1) if end >= front.end())
@@ -62,7 +66,7 @@ def read(prose: Prose, *, keep_lines: bool) -> None:
         _list_unread(prose, range(done, first))
         indented_prose = token.type == "code_block" and _SENTENCES.fullmatch(token.content)
         if token.type == "inline" or indented_prose:
-            _read_block(prose, list(_placed(prose, token.content, first, last)), keep_lines)
+            _read_block(prose, list(_placed(source, lines[first:last], token.content)), keep_lines)
             prose.separate()
         else:
             prose.skip(_BLOCKS[token.type], lines[first][0], lines[last - 1][1])
@@ -84,14 +88,14 @@ def _list_unread(prose: Prose, numbers: range) -> None:
             prose.skip("link" if "]:" in line else "markup", start, end)
 
 
-def _placed(prose: Prose, content: str, first: int, last: int) -> Iterator[tuple[int, int]]:
+def _placed(source: str, lines: list[Piece], content: str) -> Iterator[Piece]:
     """Where each line of a block's content stands, without the marks of lists and quotations."""
-    for (start, end), line in zip(prose.lines[first:last], content.split("\n"), strict=False):
-        at = prose.source.rfind(line := line.strip(), start, end)
+    for (start, end), line in zip(lines, content.split("\n"), strict=False):
+        at = source.rfind(line := line.strip(), start, end)
         yield (at, at + len(line)) if at >= 0 else (start, end)
 
 
-def _read_block(prose: Prose, lines: list[tuple[int, int]], keep_lines: bool) -> None:
+def _read_block(prose: Prose, lines: list[Piece], keep_lines: bool) -> None:
     # Blanking what lies between the lines keeps offsets, and lets a link run over a line end.
     source, origin = prose.source, lines[0][0]
     edges = [origin, *(end for _, end in lines)]
@@ -115,9 +119,7 @@ def _read_block(prose: Prose, lines: list[tuple[int, int]], keep_lines: bool) ->
     keep(done, len(block))
 
 
-def _gap(
-    source: str, before: tuple[int, int] | None, line: tuple[int, int], keep_lines: bool
-) -> str:
+def _gap(source: str, before: Piece | None, line: Piece, keep_lines: bool) -> str:
     """Chat programs and word processors mean a line end where Markdown would ignore it."""
     if before is None:
         return ""
