@@ -127,6 +127,7 @@ def test_pipe_can_go_on_after_a_bad_text(parser):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and ulimit")
 @pytest.mark.parametrize("shell", ['"$@" > /dev/full', 'ulimit -f 20; "$@" --output out.jsonl'])
 def test_a_full_disk_is_an_error_and_leaves_no_output(parser, tiny_joint, shell):
+    shell = f"unset PYTHONUNBUFFERED; {shell}"
     write("a.jsonl", *map(record, range(30)))
     command = [sys.executable, "-m", "tacitly", "parse", "a.jsonl", "--model", tiny_joint]
     done = subprocess.run(["sh", "-c", shell, "sh", *command], capture_output=True, text=True)

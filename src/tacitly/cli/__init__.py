@@ -61,11 +61,19 @@ def main(arguments: list[str] | None = None) -> None:
     except TacitlyError as error:
         fail(str(error))
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python must not try to flush to it again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _close_output()  # The reader, such as `head`, has had enough.
         sys.exit(141)
     except MemoryError:
         fail("out of memory. Give smaller documents, or use --model fast.")
     except OSError as error:
+        _close_output()
         place = f"{error.filename}: " if error.filename else ""
         fail(f"{place}{error.strerror or error}. Mend that and run the command again.")
+
+
+def _close_output() -> None:
+    """Python must not try again at exit to write what could not be written."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

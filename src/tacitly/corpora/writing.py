@@ -87,9 +87,12 @@ def format_for(output: str | Path | None) -> str:
 
 
 def _use_utf8(stream: TextIO) -> None:
-    """These formats are UTF-8 with their own line ends, whatever the locale and platform."""
+    """These formats are UTF-8 with their own line ends, whatever the locale and platform.
+
+    Each line goes out at once, since the next may be slow in coming.
+    """
     if reconfigure := getattr(stream, "reconfigure", None):
-        reconfigure(encoding="utf-8", newline="")
+        reconfigure(encoding="utf-8", newline="", line_buffering=True)
 
 
 def _vacant(folder: Path) -> Path:
