@@ -10,7 +10,7 @@ from tacitly.models.config import CHECKPOINTS, CONFIG, EXPORTED, WEIGHTS, ModelC
 
 logger = logging.getLogger("tacitly")
 
-DEFAULT = "ctnet"
+DEFAULT = "default"
 _SHIPPED = Path(__file__).parents[1] / "weights"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
