@@ -1,4 +1,4 @@
-"""The shipped model. The first run downloads its encoder."""
+"""The shipped models. The first run downloads roberta-base."""
 
 import os
 import subprocess
@@ -9,9 +9,9 @@ import pytest
 import tacitly
 
 
-@pytest.fixture(scope="module")
-def parser():
-    return tacitly.load()
+@pytest.fixture(scope="module", params=[None, "fast", "ctnet"])
+def parser(request):
+    return tacitly.load(request.param)
 
 
 @pytest.mark.parametrize(
@@ -32,15 +32,33 @@ def test_plain_cases_get_their_sense(parser, first, second, sense):
 
 
 def test_the_encoders_special_tokens_are_just_text(parser):
-    document = parser("Type <mask> in the box. Close it with </s> and <s>. Press enter.")
-    assert len(document.relations) == 2
+    document = parser("Type <mask> or [MASK] in the box. Close it with </s> and <s>. Press enter.")
+    assert [each.arg2 for each in document.relations][-1] == [document.sentences[2]]
 
 
-def test_once_downloaded_it_works_offline_and_quietly(parser):
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_a_whole_parser_tells_connectives_from_their_other_uses(name):
+    document = tacitly.load(name)(
+        "We sell salt and pepper. **However,** trade is slow because it is winter."
+    )
+    found = [
+        (r.connective.text, r.sense.split(".")[0])
+        for r in document.relations
+        if r.type == "Explicit"
+    ]
+    assert found == [("However", "Comparison"), ("because", "Contingency")]
+
+
+def test_once_downloaded_it_works_offline_and_quietly(parser, tmp_path):
+    """`fast` needs no download at all, and only `ctnet` needs PyTorch."""
+    program = "import sys; from tacitly.cli import main; sys.modules.update(%r); main()"
+    blocked = {} if parser.name == "ctnet" else {"torch": None}
+    hub = {"HF_HOME": str(tmp_path)} if parser.name == "fast" else {}
+    options = "--model", parser.name, "--device", "cpu"
     outcome = subprocess.run(
-        [sys.executable, "-m", "tacitly", "parse", "-", "--model", "ctnet"],
+        [sys.executable, "-c", program % blocked, "parse", "-", *options],
         input="The ferry left late. Fog covered the bay.",
-        env=os.environ | {"HF_HUB_OFFLINE": "1"},
+        env=os.environ | {"HF_HUB_OFFLINE": "1", **hub},
         capture_output=True,
         text=True,
     )

@@ -74,6 +74,8 @@ def train(
     if not corpora:
         raise TacitlyError("there is no corpus to train on. Give one or more.")
     for each in corpora:
+        if plan.teacher and not any(document.relations for document in each.documents):
+            continue  # Plain text needs no split.
         for note in plan.protocol.notes(each):
             logger.warning("%s: %s", each.kind, note)
     check(plan)
