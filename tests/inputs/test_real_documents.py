@@ -25,6 +25,7 @@ def docx(body, prolog=""):
 
 def test_a_word_document_is_read_as_its_accepted_text(save):
     body = """<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>Fog </w:t></w:r>
+    <w:r><w:rPr><w:vanish/></w:rPr><w:t>never </w:t></w:r>
     <w:del><w:r><w:delText>rose</w:delText></w:r></w:del><w:ins><w:r><w:t>fell.</w:t></w:r></w:ins>
     <w:r><w:footnoteReference/><w:br/><w:t>Tea &amp; cake.</w:t></w:r></w:p><w:p/>
     <w:tbl><w:tr><w:tc><w:p><w:r><w:t>A cell</w:t></w:r></w:p></w:tc></w:tr></w:tbl>
@@ -36,6 +37,7 @@ def test_a_word_document_is_read_as_its_accepted_text(save):
 
 def test_a_page_is_read_as_what_it_shows(save):
     html = """<!DOCTYPE html><title>T</title><style>p {}</style><nav>Home</nav><h1>Late</h1>
+    <div style="display: none"><div>A</div>B</div><p hidden>C
     <p>The ferry\n left <b>late</b>.<script>"<p>x"</script> Fog &amp; rain<br>fell.<ul><li>A<li>B"""
     assert (
         read(save("a.txt", html))[0].text

@@ -71,6 +71,8 @@ def test_many_clients_get_what_one_would(client):
         ("/features", b"[" * 100_000, "nested too deeply"),
         ("/parse?sense=Caus", b'{"text": ""}', "Did you mean"),
         ("/parse?min_confidence=nan", b'{"text": ""}', "min_confidence"),
+        ("/parse?min-confidence=1", b'{"text": ""}', "min-confidence"),
+        ("/classify", b'{"text": "We left."}', "nothing to label"),
         ("/classify", b'{"arg1": "We left."}', "arg2"),
     ],
     ids=lambda each: str(each)[:20],

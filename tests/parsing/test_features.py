@@ -67,6 +67,8 @@ def test_relations_that_were_found_before_need_no_model(run, parser, tmp_path):
     parsed = fixtures.write(tmp_path / "a.jsonl", parser(TEXT).to_json())
     row = json.loads(run("features", parsed, "--given", "--format", "jsonl").out)
     assert row.items() >= parser(TEXT).features().items()
+    plain = fixtures.write(tmp_path / "a.txt", TEXT)
+    assert "no relations to count" in run("features", plain, "--given").err
 
 
 def test_records_make_a_data_frame(parser):

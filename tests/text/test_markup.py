@@ -103,6 +103,7 @@ def test_an_email_is_read_without_what_its_writer_did_not_write():
         "________________\nFrom: Bob\nSent: Monday\nTo: Ann\n\nWhy? I waited.",
         "-- \nAnn. She sails every day.",
         "Sent from my phone",
+        "Kind regards,\nAnn\n\nThis email is confidential. If it is not yours, delete it.",
     ],
 )
 def test_other_mail_programs_habits_are_known(tail):
@@ -116,6 +117,8 @@ def test_other_mail_programs_habits_are_known(tail):
         "    It was a dark night. Fog fell.\n\n    Dawn came. We left.",
         "Hello there.\n\nThanks.\n\nThat was all that he said to us that day.",
         "He waited.\n\n--\n\nNobody came. He went home.",
+        "MEMO\n\nFrom: Ann\nTo: All\nDate: 3 March\n\nThe car park closes. It needs tarmac.",
+        "Hi Tom,\n\nIt came.\n\nThank you.\n\nTwo items are missing\n\nAnn",
         "On 5 May he wrote:\n\nThe fog is thick. We stay.",
     ],
 )
@@ -196,3 +199,27 @@ def test_an_unknown_markup_is_refused(parser):
 def test_a_title_on_a_line_of_its_own_stays_apart():
     text = "Delays\nThe ferry left **late**.\n**Cause:** fog"
     assert paragraphs(text) == ["Delays", "The ferry left late.", "Cause: fog"]
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("Hi,\n\nNews.\n\n--\n\nIt died.\n\nCheers,\nAnn", ["Hi,", "News.", "--", "It died."]),
+        ("Hi,\n\nIt died.\n\nCheers,\nAnn\n\nP.S. Call me.", ["Hi,", "It died.", "P.S. Call me."]),
+        ("# A\n\n<think>\nIt is cold.\n</think>\n\n<!-- x -->\n\n$$a=b$$", ["A", "It is cold."]),
+        ("# A\n\n[Ann]: Yes.\n\n[b]: b.html", ["A", "[Ann]: Yes."]),
+    ],
+)
+def test_prose_that_looks_like_markup_is_kept(text, prose):
+    assert paragraphs(text) == prose
+
+
+def test_a_text_with_nothing_left_says_so(parser):
+    assert "All of this text was skipped" in parser(parser("```\nx\n```")).warnings.pop()
+
+
+def test_an_argument_leaves_code_out_and_its_marks_whole():
+    text = "**Cause:** fog fell.\n\n```\nx\n```\n\nSee [the log](a.txt)"
+    prose = prepared(text).prose
+    pieces = prose.argument([(0, len(prose.text))])
+    assert [text[start:end] for start, end in pieces] == ["**Cause:** fog fell.", "See [the log]"]

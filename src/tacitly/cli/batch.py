@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from tacitly.cli.console import fail, report, warn
 from tacitly.errors import TacitlyError
@@ -31,7 +31,7 @@ class Batch:
     def started(self, documents: Iterator["Document"]) -> Iterator["Document"]:
         """Read one document now, so that a wrong file is reported before a model is loaded."""
         if not (first := list(islice(documents, 1))) and self.bad:
-            sys.exit(1)
+            self._give_up()
         return chain(first, documents)
 
     def watched(self, documents: Iterable["Document"]) -> Iterator["Document"]:
@@ -50,7 +50,13 @@ class Batch:
             last, self.good = document.warnings, self.good + 1
             yield document
         if self.bad and not self.good:
-            sys.exit(1)  # An earlier output is worth more than an empty one.
+            self._give_up()
+
+    def _give_up(self) -> NoReturn:
+        """An earlier output is worth more than an empty one."""
+        if self.bad > 1:
+            report(f"all {self.bad:,} items were bad, so nothing was written.")
+        sys.exit(1)
 
     def conclude(self) -> None:
         if self.foreign:

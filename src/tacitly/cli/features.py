@@ -1,12 +1,15 @@
 """``tacitly features``."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from tacitly.cli import options
 from tacitly.cli.batch import batch
-from tacitly.errors import surviving
+from tacitly.errors import TacitlyError, surviving
+
+if TYPE_CHECKING:
+    from tacitly.document import Document
 
 
 def features(
@@ -34,7 +37,6 @@ def features(
     from tacitly.corpora.userfiles.texts import TextReader
     from tacitly.corpora.writing import format_for, writing
     from tacitly.parser import load
-    from tacitly.text.segmentation import segment
 
     if format is None:
         named = output and format_for(output) == "jsonl" and "json" in output.suffix.lower()
@@ -43,7 +45,7 @@ def features(
         reader = TextReader(encoding=encoding, column=text_column, on_error=run.fault)
         documents = run.started(reader.read(inputs))
         if given:
-            documents = surviving(segment, documents, reader.blame)
+            documents = surviving(_parsed_before, documents, reader.blame)
         else:
             documents = load(model, device=device, precision=precision).pipe(
                 documents,
@@ -57,3 +59,11 @@ def features(
         write = measures.write_csv if format == "csv" else measures.write_jsonl
         with writing(output) as stream:
             write(run.watched(documents), stream)
+
+
+def _parsed_before(document: "Document") -> "Document":
+    from tacitly.text.segmentation import segment
+
+    if "relations" not in document.model_fields_set:
+        raise TacitlyError("this has no relations to count. Leave --given out to have it parsed.")
+    return segment(document)

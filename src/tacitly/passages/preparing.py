@@ -13,6 +13,7 @@ from tacitly.text.segmentation import ParagraphMode, segment
 
 Text = str | Document | dict[str, object]
 """Raw text, a document, or a record in the document format."""
+_NO_PROSE = "All of this text was skipped as markup or quoted mail. `--markup none` reads it."
 
 
 def as_document(text: Text) -> Document:
@@ -45,9 +46,9 @@ class Prepared:
     def _outward(self, relation: Relation) -> Relation:
         if self.prose is None:
             return relation
-        outward, connective = self.prose.outward, relation.connective
-        changes = {"arg1": outward(relation.arg1), "arg2": outward(relation.arg2)}
-        moved = Connective(text=connective.text, spans=outward(connective.spans))
+        argument, connective = self.prose.argument, relation.connective
+        changes = {"arg1": argument(relation.arg1), "arg2": argument(relation.arg2)}
+        moved = Connective(text=connective.text, spans=self.prose.outward(connective.spans))
         return relation.model_copy(update={**changes, "connective": moved})
 
 
@@ -94,7 +95,8 @@ class Preparer:
         prose = find_prose(document.text, markup, keep_lines=self.paragraphs == "line")
         given = {name: getattr(document, name) for name in ("paragraphs", "sentences")}
         inward = {name: prose.inward(pieces) for name, pieces in given.items()}
-        bare = Document(id=document.id, text=prose.text, warnings=document.warnings)
+        nothing = [_NO_PROSE] * bool(prose.skipped and not prose.text.strip())
+        bare = Document(id=document.id, text=prose.text, warnings=[*document.warnings, *nothing])
         readable = segment(bare.model_copy(update=inward), paragraphs=self.paragraphs)
         found = {name: given[name] or prose.outward(getattr(readable, name)) for name in given}
         changes = {**found, "markup": markup, "skipped": prose.skipped}
@@ -103,7 +105,7 @@ class Preparer:
 
 def _cleared(document: Document) -> Document:
     """Nothing that the user gave is lost; an earlier model's answers are replaced."""
-    warnings = [each for each in document.warnings if not each.startswith(NOT_ENGLISH)]
+    warnings = [each for each in document.warnings if not each.startswith((NOT_ENGLISH, _NO_PROSE))]
     changes: dict[str, object] = {"relations": [], "annotated": None, "warnings": warnings}
     if given := [each.to_dict() for each in document.relations if not is_predicted(each)]:
         earlier = getattr(document, "given_relations", [])

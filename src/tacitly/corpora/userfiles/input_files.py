@@ -31,7 +31,8 @@ def find_files(name: str) -> list[tuple[str, bool]]:
         names = ", ".join(str(path.relative_to(name)) for path in left_out[:_NAMES_SHOWN])
         more = f" and {len(left_out) - _NAMES_SHOWN} more" if left_out[_NAMES_SHOWN:] else ""
         logging.getLogger("tacitly").warning(
-            f"{name}: left out {names}{more}. To read such a file, name it as an input."
+            f"{name}: left out {names}{more}. Name such a file to have it read, or to learn "
+            "how to convert it."
         )
     if not files:
         raise TacitlyError(

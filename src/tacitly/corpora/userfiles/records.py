@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import PurePath
+from textwrap import shorten
 from typing import Any, NoReturn
 
 from tacitly import limits
@@ -118,7 +119,9 @@ def load_object(text: str) -> dict[str, Any]:
             raise json.JSONDecodeError("more follows the record", text, end)
         return value
     except json.JSONDecodeError as error:
-        raise TacitlyError(f"not valid JSON ({error.msg}). Mend or empty it.") from None
+        raise TacitlyError(
+            f"not valid JSON ({error.msg} at character {error.pos + 1}). Write one object."
+        ) from None
 
 
 def _is_whole(line: str) -> bool:
@@ -183,7 +186,8 @@ def _decode(text: str, start: int) -> tuple[dict[str, Any], int]:
         ) from None
     if not isinstance(value, dict):
         raise TacitlyError(
-            f'{json.dumps(value):.40} is not a record. Write an object, such as {{"text": "..."}}.'
+            f"{shorten(json.dumps(value)[:99], 40)} is not a record. Write an object, such as "
+            '{"text": "..."}.'
         )
     return value, end
 

@@ -16,6 +16,7 @@ _BLOCKS = {
     *("h1", "h2", "h3", "h4", "h5", "h6", "li", "main", "ol", "p", "pre", "section", "summary"),
     *("table", "td", "th", "tr", "ul"),
 }
+_CLOSED = {*_UNSEEN, "a", "aside", "div", "form", "p", "section", "span", "table", "ul"}
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -47,22 +48,31 @@ class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[list[str]] = [[]]
-        self._open = dict.fromkeys([*_UNSEEN, "pre"], 0)
+        self._hiding, self._hidden, self._verbatim = "", 0, False
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._mark(tag, 1)
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._break(tag)
+        style = (dict(attrs).get("style") or "").replace(" ", "")
+        hides = tag in _UNSEEN or "hidden" in dict(attrs) or "display:none" in style
+        if self._hidden:
+            self._hidden += tag == self._hiding
+        elif hides and tag in _CLOSED:
+            self._hiding, self._hidden = tag, 1
+        self._verbatim |= tag == "pre"
         if tag == "br":
             self.blocks[-1].append("\n")
 
     def handle_endtag(self, tag: str) -> None:
-        self._mark(tag, -1)
+        self._break(tag)
+        self._hidden -= self._hidden > 0 and tag == self._hiding
+        self._verbatim &= tag != "pre"
 
     def handle_data(self, data: str) -> None:
-        if not any(self._open[tag] for tag in _UNSEEN):
-            self.blocks[-1].append(data if self._open["pre"] else _SPACE.sub(" ", data))
+        if not self._hidden:
+            self.blocks[-1].append(data if self._verbatim else _SPACE.sub(" ", data))
 
-    def _mark(self, tag: str, step: int) -> None:
-        if tag in self._open:
-            self._open[tag] = max(0, self._open[tag] + step)
+    def _break(self, tag: str) -> None:
+        if tag in _BLOCKS and self._hiding == "p":  # A paragraph need not be closed.
+            self._hidden = 0
         if tag in _BLOCKS and self.blocks[-1]:
             self.blocks.append([])

@@ -43,7 +43,7 @@ def read_word(source: Source) -> Decoded:
 class _Body:
     def __init__(self, name: str) -> None:
         self.paragraphs: list[str] = []
-        self.has_notes = False
+        self.has_notes = self._vanished = False
         self._name, self._hidden, self._length = name, 0, 0
         self._tags: list[str] = []
         self._open: list[list[str]] = []  # A text box puts paragraphs inside a paragraph.
@@ -55,19 +55,22 @@ class _Body:
     def _doctype(self, *_: object) -> None:
         raise ValueError("it declares entities, as Word never does")
 
-    def _start(self, name: str, _: object) -> None:
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
         self._tags.append(tag := name.rpartition(" ")[2])
         if len(self._tags) > _DEEPEST:
             raise ValueError("its elements are nested too deeply")
         self._hidden += tag in _HIDDEN
         self.has_notes |= tag in _NOTES
-        if tag == "p":
+        if tag == "vanish" and not self._hidden:
+            self._vanished = {"0", "false", "off"}.isdisjoint(attributes.values())
+        elif tag == "p":
             self._open.append([])
         elif tag in _MARKS:
             self._add(_MARKS[tag])
 
     def _end(self, _: str) -> None:
         self._hidden -= (tag := self._tags.pop()) in _HIDDEN
+        self._vanished &= tag != "r"
         if tag == "p" and (text := "".join(self._open.pop()).strip()):
             self.paragraphs.append(text)
 
@@ -76,7 +79,7 @@ class _Body:
             self._add(text)
 
     def _add(self, text: str) -> None:
-        if self._open and not self._hidden:
+        if self._open and not (self._hidden or self._vanished):
             self._open[-1].append(text)
             self._length += len(text)
             if self._length > limits.DOCUMENT:

@@ -14,6 +14,7 @@ from tacitly.corpora.userfiles.arguments import asked_by
 from tacitly.corpora.userfiles.measures import row_of
 from tacitly.corpora.userfiles.records import Record
 from tacitly.document import Document
+from tacitly.errors import TacitlyError
 from tacitly.integrations.server.guards import Gate, Rules
 from tacitly.parser import Parser
 from tacitly.text.markup import MarkupMode
@@ -22,7 +23,7 @@ from tacitly.version import __version__
 from tacitly.views.page import page_data, write_page
 
 
-class Reading(BaseModel):
+class Reading(BaseModel, extra="forbid"):
     paragraphs: ParagraphMode = "auto"
     markup: MarkupMode = "auto"
     skip_non_english: bool = False
@@ -87,7 +88,9 @@ def make_app(parser: Parser, rules: Rules) -> FastAPI:
     @post("/parse", _DOCUMENT, _TEXT, response_model=Document)
     async def parse(request: Request, options: Annotated[Parsing, Query()]) -> Response:
         """Find the relations in a document's text."""
-        return await gate.answer(request, lambda body: parser(body, **dict(options)).to_dict())
+        return await gate.answer(
+            request, lambda body: parser(_document(body), **dict(options)).to_dict()
+        )
 
     @post(
         "/classify",
@@ -97,18 +100,20 @@ def make_app(parser: Parser, rules: Rules) -> FastAPI:
     )
     async def classify(request: Request) -> Response:
         """Label a pair of arguments, or the relations that a document brings."""
-        return await gate.answer(
-            request, lambda body: next(parser.label([asked_by(Record("request", body))])).to_dict()
-        )
+        return await gate.answer(request, lambda body: next(parser.label([_asked(body)])).to_dict())
 
     @post("/features", _DOCUMENT, _TEXT, response_model=dict[str, Any])
     async def features(request: Request, options: Annotated[Reading, Query()]) -> Response:
         """A document's measures of coherence, after its other fields."""
-        return await gate.answer(request, lambda body: row_of(parser(body, **dict(options))))
+        return await gate.answer(
+            request, lambda body: row_of(parser(_document(body), **dict(options)))
+        )
 
     @app.post("/view", include_in_schema=False)
     async def view(request: Request) -> Response:
-        return await gate.answer(request, lambda body: page_data(parser.explain(parser(body))))
+        return await gate.answer(
+            request, lambda body: page_data(parser.explain(parser(_document(body))))
+        )
 
     @app.exception_handler(RequestValidationError)
     async def explain_options(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -116,3 +121,15 @@ def make_app(parser: Parser, rules: Rules) -> FastAPI:
         return JSONResponse({"detail": " ".join(faults)}, 422)
 
     return app
+
+
+def _document(body: dict[str, Any]) -> dict[str, Any]:
+    if "text" not in body:
+        raise TacitlyError('there is no text. Send it as {"text": "..."}.')
+    return body
+
+
+def _asked(body: dict[str, Any]) -> Document:
+    if not (document := asked_by(Record("request", body))).relations:
+        raise TacitlyError("there is nothing to label. Give arg1 and arg2, or send text to /parse.")
+    return document

@@ -1,7 +1,7 @@
 """The prose of an email: what its writer wrote, without headers, quoted replies and signature."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 
 from tacitly.text.markup.prose import Prose
 
@@ -21,6 +21,13 @@ _FAREWELL = re.compile(
     r"|thank you)[,.!]?",
     re.I,
 )
+_DISCLAIMER = re.compile(
+    r"confidentiality notice|disclaimer:|(?:this|the (?:information|contents?) .{0,30}this) "
+    r"(?:e-?mail|message|communication)\b.{0,80}\b"
+    r"(?:confidential|privileged|intended (?:only|solely))",
+    re.I,
+)
+_POSTSCRIPT = re.compile(r"P\.? ?S\b")
 _SIGNATURE_LINES = 10
 _SIGNATURE_WORDS = 10
 
@@ -36,6 +43,7 @@ def is_email(text: str) -> bool:
     greets = bool(_GREETING.fullmatch(written[0]))
     signed = "\n-- \n" in text.replace("\r", "") or any(map(_FOOTER.fullmatch, written[-1:]))
     quotes = any(_opens_quote(lines, at) for at in range(len(lines)))
+    signed = signed or any(map(_DISCLAIMER.match, written[1:]))
     return quotes or signed or "header" in kinds or (greets and kinds != {"prose"})
 
 
@@ -63,12 +71,16 @@ def _kinds(lines: list[str]) -> list[str]:
             start = at - (at > body and lines[at - 1].startswith("_____"))
             kinds[start:] = ["quote"] * (len(lines) - start)  # It is quoted without marks.
             break
-    start = 0
-    for kind, run in groupby(kinds.copy()):
-        end = start + len(list(run))
-        if kind == "prose" and (first := start + _signature_start(lines[start:end])) < end:
+    # A signature may end each run of prose, and a postscript starts a new one.
+    edges = [
+        at
+        for at, line in enumerate(lines)
+        if at == 0 or kinds[at] != kinds[at - 1] or _POSTSCRIPT.match(line)
+    ]
+    for start, end in pairwise([*edges, len(lines)]):
+        if kinds[start] == "prose":
+            first = start + _signature_start(lines[start:end])
             kinds[first:end] = ["signature"] * (end - first)
-        start = end
     return kinds
 
 
@@ -99,22 +111,27 @@ def _opens_quote(lines: list[str], at: int) -> bool:
     attribution = " ".join(lines[at : at + _attribution_lines(lines, at)])
     if _TIME_OR_ADDRESS.search(attribution) or _DIVIDER.fullmatch(lines[at]):
         return True
-    following = lines[at + 1 : at + 3]
-    usual = len(following) == 2 and all(map(_USUAL_HEADER.match, following))
-    return usual and lines[at].lstrip("*").startswith("From:")
+    if not lines[at].lstrip("*").startswith("From:"):
+        return False
+    # A memo and a ticket have such lines too, but no address.
+    block = list(takewhile(_USUAL_HEADER.match, lines[at : at + 6]))
+    return len(block) > 2 and any("@" in line or "Sent:" in line[:7] for line in block)
 
 
 def _signature_start(lines: list[str]) -> int:
     """The first line of the signature that ends some prose, or else the number of lines."""
-    end = next((at for at, line in enumerate(lines) if _FOOTER.fullmatch(line)), len(lines))
-    written = [at for at in range(end) if lines[at]]
-    for at in reversed(written[1:][-_SIGNATURE_LINES:]):
-        if _FAREWELL.fullmatch(lines[at]):
-            return at
-        if len(words := lines[at].split()) > _SIGNATURE_WORDS or _is_sentence(words):
-            break
+    written = [at for at, line in enumerate(lines) if line]
+    end = next((at for at in written[1:] if _DISCLAIMER.match(lines[at])), len(lines))
+    last = [at for at in written if at < end][-_SIGNATURE_LINES:]
+    farewell = max((at for at in last if _FAREWELL.fullmatch(lines[at])), default=-1)
+    end = next((at for at in last if at > farewell and _FOOTER.fullmatch(lines[at])), end)
+    below = [lines[at].split() for at in last if farewell < at < end]
+    named = not below or sum(word.islower() for word in below[0]) < 2
+    if farewell in written[1:] and named and not any(map(_is_sentence, below)):
+        return farewell
     return end
 
 
 def _is_sentence(words: list[str]) -> bool:
-    return words[-1][-1] in ".?!" and sum(word.islower() for word in words) >= 2
+    finished = words[-1][-1] in ".?!" and sum(word.islower() for word in words) >= 2
+    return finished or len(words) > _SIGNATURE_WORDS

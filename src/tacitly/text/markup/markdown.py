@@ -45,6 +45,8 @@ _LISTED = {"address": "link", "footnote": "link"} | {
 }
 _BLOCKS = {"fence": "code", "code_block": "code", "table_open": "table", "html_block": "html"}
 _SENTENCES = re.compile(r"\s*[\"“‘']?[A-Z][^=<>{}_#$\\|]*[.!?:][\"”’')]*\s*")
+_OPAQUE = re.compile(r"\s*<(?:script|style|pre|table|svg|[!?])", re.IGNORECASE)
+_SPEAKER = re.compile(r"\[[\w ]+\]: *\w+[.?!]+ *")  # "[Ann]: Yes." has a definition's shape.
 _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 40, 200
 
 
@@ -64,12 +66,12 @@ def read(prose: Prose, *, keep_lines: bool) -> None:
             continue
         first, last = token.map
         _list_unread(prose, range(done, first))
-        indented_prose = token.type == "code_block" and _SENTENCES.fullmatch(token.content)
-        if token.type == "inline" or indented_prose:
-            _read_block(prose, list(_placed(source, lines[first:last], token.content)), keep_lines)
-            prose.separate()
+        if kind := _skipped_kind(token.type, token.content):
+            prose.skip(kind, lines[first][0], lines[last - 1][1])
         else:
-            prose.skip(_BLOCKS[token.type], lines[first][0], lines[last - 1][1])
+            placed = list(_placed(source, lines[first:last], token.content))
+            _read_block(prose, placed, keep_lines or token.type == "html_block")
+            prose.separate()
         done = last
     _list_unread(prose, range(done, len(lines)))
 
@@ -81,10 +83,22 @@ def _blocks() -> Any:
     return MarkdownIt().enable("table").disable("inline")
 
 
+def _skipped_kind(block: str, content: str) -> str | None:
+    """Markdown takes indented sentences for code, and any that follow a tag for HTML."""
+    if block == "inline":
+        return "code" if content.startswith("$$") and content.endswith("$$") else None
+    if block == "code_block" and _SENTENCES.fullmatch(content):
+        return None
+    return None if block == "html_block" and not _OPAQUE.match(content) else _BLOCKS[block]
+
+
 def _list_unread(prose: Prose, numbers: range) -> None:
     """Lines with words that no block holds: a link's definition, or lists nested too deeply."""
     for start, end in (prose.lines[number] for number in numbers):
-        if any(map(str.isalpha, line := prose.source[start:end])):
+        if _SPEAKER.fullmatch(line := prose.source[start:end]):
+            prose.keep(start, end)
+            prose.separate()
+        elif any(map(str.isalpha, line)):
             prose.skip("link" if "]:" in line else "markup", start, end)
 
 

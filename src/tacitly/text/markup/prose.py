@@ -9,6 +9,7 @@ from tacitly.document import Piece, Skipped, Span
 from tacitly.text.lines import trim
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_BLOCK = re.compile(r"(?:[^\n]++|\n(?!\n))++")
 
 
 class _Chunk(NamedTuple):
@@ -58,6 +59,21 @@ class Prose:
     def outward(self, span: Span) -> Span:
         """From the prose to the source. Markup inside a piece stays inside it."""
         return _tidy([(self._source_of(a)[0], self._source_of(b - 1)[1]) for a, b in span])
+
+    def argument(self, span: Span) -> Span:
+        """Outward, with a gap between blocks, and with the other half of any mark that it holds."""
+        parts = [part.span() for piece in span for part in _BLOCK.finditer(self.text, *piece)]
+        return _tidy(list(map(self._balanced, self.outward(trim(self.text, parts)))))
+
+    def _balanced(self, piece: Piece) -> Piece:
+        (start, end), words = piece, self.source[slice(*piece)]
+        bold, opened = words.count("**") % 2, words.count("[") - words.count("]")
+        if bold and self.source.endswith("**", 0, start):
+            return start - 2, end
+        if bold and self.source.startswith("**", end):
+            return start, end + 2
+        start -= opened < 0 and self.source.endswith("[", 0, start)
+        return start, end + (opened > 0 and self.source.startswith("]", end))
 
     def inward(self, span: Span) -> Span:
         """From the source to the prose. A piece that holds no prose is dropped."""
