@@ -117,7 +117,7 @@ class EndToEnd:
         acceptable = set(gold.labels[:1] if self._first_only else gold.labels)
         return answer is not None and not acceptable.isdisjoint(self._satisfied_by(answer))
 
-    def _satisfied_by(self, answer: _Item) -> list[str]:
+    def _satisfied_by(self, answer: _Item) -> Sequence[str]:
         """Without a fixed label set, a gold sense may stop above the predicted one."""
         return lineage(answer.labels[0]) if self._open and answer.labels else answer.labels[:1]
 
