@@ -123,6 +123,7 @@ def truncate(sense: str, level: int) -> str:
     return ".".join(sense.split(".")[:level])
 
 
+@cache
 def depth(sense: str) -> int:
     """How many levels a sense names."""
     return sense.count(".") + 1

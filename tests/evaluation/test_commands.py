@@ -25,7 +25,9 @@ def said(tmp_path):
 
 @pytest.fixture(autouse=True)
 def _guesser(monkeypatch):
-    monkeypatch.setitem(sys.modules, "tacitly.parser", SimpleNamespace(load=lambda _: Guesser()))
+    monkeypatch.setitem(
+        sys.modules, "tacitly.parser", SimpleNamespace(load=lambda name, **_: Guesser())
+    )
 
 
 def lines(outcome):

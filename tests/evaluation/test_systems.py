@@ -33,7 +33,7 @@ def test_a_model_sees_nothing_gold():
 def test_end_to_end_a_model_gets_only_the_text():
     gold = document("Reason", "Contrast", annotated=["neighbours"])
     report = evaluate(corpus(gold), model=(model := Guesser()), end_to_end=True)
-    assert model.shown == [Document(id="a", text=gold.text)]
+    assert model.shown == [Document(id="a", text=gold.text, markup="none")]
     assert report.end_to_end[0].components["overall"].f1.value == 0.5
     with pytest.raises(TacitlyError, match="cannot be cut down"):
         evaluate(corpus(gold), model=model, protocol=Protocol(context="none"), end_to_end=True)

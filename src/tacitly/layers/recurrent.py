@@ -38,6 +38,9 @@ class SegmentLSTM(nn.Module):
         return torch.cat(states, dim=-1), torch.cat(lasts, dim=-1)
 
     def _one_way(self, items: Tensor, rows: Sequence[Tensor], weights: Sequence[Tensor]) -> Tensor:
+        if torch.is_autocast_enabled("cpu") and not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+            with torch.autocast("cpu", enabled=False):  # Such a processor has no bfloat16 LSTM.
+                return self._one_way(items.float(), rows, weights)
         groups = alike(list(map(len, rows)), ratio=0.5)
         # Padding comes last in its sequence, so it may hold anything, and last when sorted.
         grids = [

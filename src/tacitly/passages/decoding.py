@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from tacitly.document import SENSELESS_TYPES, Connective, Relation, Sense
-from tacitly.senses import CLASSES, cause_of, lineage, truncate
+from tacitly.senses import CLASSES, cause_of, depth, lineage, truncate
 from tacitly.settings import Settings
 
 Logits = NDArray[np.float32]
@@ -75,7 +75,9 @@ class Decoder:
         # Choosing level by level makes the answer's class the likeliest class.
         rivals = senses
         for level in (1, 2, 3):
-            best = max({truncate(s, level) for s in rivals}, key=lambda n: (probabilities[n], n))
+            # A label that stops above this level competes with its own share.
+            names = {truncate(each, level) for each in rivals}
+            best = max(names, key=lambda n: ((own if depth(n) < level else probabilities)[n], n))
             rivals = tuple(each for each in rivals if truncate(each, level) == best)
         sense = rivals[0]
         listed = {
