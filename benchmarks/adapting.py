@@ -42,6 +42,11 @@ def main() -> None:
                 scores = tacitly.evaluate(corpus, model=loaded, part=part).scores
                 measures = scores().macro_f1, scores(level=2).accuracy
                 print(f"{title}, {scores().relations} relations of {corpus.kind}:", *measures)
+            whole = tacitly.evaluate(own, model=loaded, part="dev", end_to_end=True).end_to_end
+            lenient = next(each for each in whole if not each.edge_punctuation)
+            print(
+                f"{title}, from raw text:", {k: v.f1.value for k, v in lenient.components.items()}
+            )
 
 
 if __name__ == "__main__":

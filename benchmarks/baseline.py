@@ -8,6 +8,7 @@ speed.py runs it, and gives it the sentences for free. Its head is untrained, wh
 import json
 import logging
 import sys
+import warnings
 from itertools import pairwise
 
 import numpy as np
@@ -55,6 +56,7 @@ def in_int8(load):
 
 def main() -> None:
     logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
     transformers.logging.disable_progress_bar()
     encoder = read_recipe("pair").model["encoder"]
     source = {"pretrained_model_name_or_path": encoder["name"], "revision": encoder["revision"]}
