@@ -17,7 +17,9 @@ logger = logging.getLogger("tacitly")
 
 def bind(host: str, port: int) -> socket.socket:
     """Take the port. Connections are refused until uvicorn listens, so none waits for the model."""
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    # Unless the protocol is named, asyncio leaves each reply to wait 40 ms for an acknowledgement.
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.socket(family, proto=socket.IPPROTO_TCP)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind((host, port))
