@@ -73,6 +73,13 @@ def test_an_encoder_trains_and_stores_only_the_layers_asked_for(files, rank):
         encoder.load_state_dict(state)
 
 
+@pytest.mark.parametrize("dropout", [True, False])
+def test_without_dropout_an_encoder_in_training_answers_alike_twice(files, dropout):
+    encoder = TunedEncoder(TunedSettings(name=str(files.encoder), dropout=dropout)).train()
+    first, second = (encoder([[10, 11, 12]])[0].states for _ in range(2))
+    assert torch.equal(first, second) != dropout
+
+
 def test_a_cue_must_be_one_subword(files):
     with pytest.raises(TacitlyError, match=r"model.cues: .* spells 'Quixotically' with \d+ sub"):
         TunedEncoder(TunedSettings(name=str(files.encoder)), fillers=["Fog", "Quixotically"])

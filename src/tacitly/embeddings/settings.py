@@ -42,6 +42,8 @@ class TunedSettings(PretrainedSettings):
     """The lowest layers, which learn nothing and so cost no backward pass."""
     frozen_words: bool = False
     """Whether the word embeddings stay as they are in an encoder that is tuned in full."""
+    dropout: bool = True
+    """A pupil that cannot even fit its teacher does better without, and is faster."""
     attention_dropout: bool = True
     """Without it, attention runs in one kernel: three times as fast on a CPU."""
 

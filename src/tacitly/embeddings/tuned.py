@@ -42,6 +42,9 @@ class TunedEncoder(nn.Module):
                 f"has {depth} layers. Leave at least one to train."
             )
         self.model, self.subwords = opened.model, opened.subwords
+        for module in () if settings.dropout else self.model.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
         self.width: int = self.model.config.hidden_size
         self.n_fillers = len(fillers)
         if fillers:
