@@ -146,7 +146,8 @@ def main() -> None:
     (faults := arguments.folder / "faults").mkdir(parents=True, exist_ok=True)
     (inputs := arguments.folder / "inputs").mkdir(exist_ok=True)
     known = [each for each in targets(Path(tempfile.mkdtemp())) if arguments.only in each[0]]
-    for number, (_, sample, _) in enumerate(known):
+    for number, (_, sample, read) in enumerate(known):
+        read(sample)  # A reader's first imports would count as a slow input.
         (inputs / f"sample-{number}").write_bytes(bytes([number]) + sample)
     print(f"{len(known)} targets", flush=True)
 
