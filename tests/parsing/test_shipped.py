@@ -49,6 +49,13 @@ def test_a_whole_parser_tells_connectives_from_their_other_uses(name):
     assert found == [("However", "Comparison"), ("because", "Contingency")]
 
 
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_rare_connectives_get_their_own_senses(name):
+    document = tacitly.load(name)("We sail at noon unless it rains. Ann rows, whereas Bo steers.")
+    senses = {each.connective.text: each.sense.split(".")[1] for each in document.relations}
+    assert (senses["unless"], senses["whereas"]) == ("Negative-condition", "Contrast")
+
+
 def test_once_downloaded_it_works_offline_and_quietly(parser, tmp_path):
     """`fast` needs no download at all, and only `ctnet` needs PyTorch."""
     program = "import sys; from tacitly.cli import main; sys.modules.update(%r); main()"

@@ -63,6 +63,23 @@ def test_a_connective_that_usually_means_another_class_is_not_suggested():
     }
 
 
+def test_a_known_connective_is_steered_to_the_senses_that_it_had_in_gold_data():
+    def explicit(text, *senses, **fields):
+        return implicit(*senses, type="Explicit", connective=Connective(text=text), **fields)
+
+    relations = [
+        *[implicit("Conjunction"), explicit("Whereas", "Contrast"), explicit("as", "Reason")],
+        explicit("whereas", "Contrast"),
+        explicit("whereas", "Reason", probabilities={"Contingency": 1}),
+    ]
+    documents = [Document(text=TEXT, relations=relations)]
+    labels = collect_labels(documents, TASKS, LABEL_SETS["full"], sees_signals=True)
+    assert labels.signalled_by == {"whereas": ("Comparison.Contrast",)}
+    logits = {"explicit": np.array([0.0, 2.0])}
+    senses = [Decoder(labels).label(explicit(text), logits).sense for text in ("WHEREAS", "as")]
+    assert senses == ["Comparison.Contrast", "Contingency.Cause.Reason"]
+
+
 def test_a_coarse_sense_accepts_every_sense_below_it():
     labels, examples = examples_of(*map(implicit, ["Reason", "Result", "Contingency", "Contrast"]))
     assert len(labels.implicit) == 3

@@ -15,6 +15,7 @@ from tacitly.settings import Settings
 Logits = NDArray[np.float32]
 
 _WORTH_LISTING = 0.05
+_UNATTESTED = -4.0
 
 
 class Labels(Settings):
@@ -25,6 +26,8 @@ class Labels(Settings):
     connective: tuple[str, ...] = ()
     insertable: dict[Sense, tuple[str, ...]] = Field(default_factory=dict)
     """The connectives that the training data inserts for each implicit sense."""
+    signalled_by: dict[str, tuple[Sense, ...]] = Field(default_factory=dict)
+    """The senses that each explicit connective has in the training data."""
 
     def tasks(self) -> dict[str, tuple[str, ...]]:
         named = {"implicit": self.implicit, "explicit": self.explicit}
@@ -47,11 +50,16 @@ class Decoder:
         signalled = relation.type in self.signalled and self.labels.explicit
         return "explicit" if signalled else "implicit"
 
-    def scores(self, task: str, logits: Mapping[str, Logits]) -> NDArray[np.float64]:
-        """A task's log-probabilities before the temperature, but for a constant."""
-        added = self.adjustments if task == "implicit" else {}
+    def scores(self, relation: Relation, logits: Mapping[str, Logits]) -> NDArray[np.float64]:
+        """The log-probabilities of a relation's task before the temperature, but for a constant."""
+        task = self.task_of(relation)
+        senses = self.labels.tasks()[task]
         scores: NDArray[np.float64] = logits[task].astype(float)
-        scores += [added.get(truncate(sense, 1), 0) for sense in self.labels.tasks()[task]]
+        if task == "implicit":
+            scores += [self.adjustments.get(truncate(sense, 1), 0) for sense in senses]
+        elif relation.type == "Explicit":
+            attested = self.labels.signalled_by.get(spelling(relation.connective.text), senses)
+            scores += [0 if sense in attested else _UNATTESTED for sense in senses]
         return -np.logaddexp(0, -scores) if self.one_versus_rest else scores
 
     def label(
@@ -62,7 +70,7 @@ class Decoder:
             return relation.model_copy(update={"confidence": round(exists, 4)})
         task = self.task_of(relation)
         senses = self.labels.tasks()[task]
-        scores, binary = self.scores(task, logits), None
+        scores, binary = self.scores(relation, logits), None
         if self.one_versus_rest:
             binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
         shares = np.exp((scores - scores.max()) / self.temperatures.get(task, 1))
@@ -106,6 +114,10 @@ class Decoder:
         scores = dict(zip(self.labels.connective, listed, strict=True))
         choices = self.labels.insertable.get(sense, ())
         return max(choices, key=lambda text: scores.get(text, -np.inf), default="")
+
+
+def spelling(connective: str) -> str:
+    return " ".join(connective.lower().split())
 
 
 def _rounded(probabilities: Mapping[str, float]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from tacitly.document import Document, Relation
 from tacitly.evaluation.labels import LabelSet
 from tacitly.evaluation.protocol import Context
 from tacitly.models.network import Network
-from tacitly.passages.decoding import Labels
+from tacitly.passages.decoding import Labels, spelling
 from tacitly.passages.passage import Passage
 from tacitly.passages.questions import SIGNALLED
 from tacitly.senses import CLASSES, lineage, truncate
@@ -59,12 +59,31 @@ def collect_labels(
         return tuple(sorted(found - coarse))
 
     common = sorted(text for text, count in connectives.items() if count >= _RAREST_CONNECTIVE)
+    explicit = leaves(senses["explicit"]) if tasks.explicit else ()
     return Labels(
         implicit=leaves(senses["implicit"]),
-        explicit=leaves(senses["explicit"]) if tasks.explicit else (),
+        explicit=explicit,
         connective=tuple(common) if tasks.connective else (),
         insertable=_insertable(inserted),
+        signalled_by=_signalled_by(documents, explicit) if sees_signals else {},
     )
+
+
+def _signalled_by(
+    documents: Sequence[Document], labels: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    """A network sees "unless" too seldom to learn it, but a list needs only a few examples."""
+    uses: dict[str, list[Relation]] = defaultdict(list)
+    for relation in chain.from_iterable(document.relations for document in documents):
+        gold = not relation.probabilities  # A teacher's slips would widen every list.
+        if labels and gold and relation.type == "Explicit" and relation.connective.text:
+            uses[spelling(relation.connective.text)].append(relation)
+    attested = {
+        text: {labels[at] for each in found for s in each.senses for at in accepted(s, labels)}
+        for text, found in sorted(uses.items())
+        if len(found) >= _RAREST_CONNECTIVE
+    }
+    return {text: tuple(sorted(senses)) for text, senses in attested.items()}
 
 
 def _insertable(inserted: Mapping[str, Counter[str]]) -> dict[str, tuple[str, ...]]:
@@ -169,7 +188,7 @@ def _gives_itself_away(document: Document, relation: Relation) -> bool:
 
 
 def _connective(relation: Relation, sense: str) -> str:
-    return " ".join(relation.connective_for(sense).lower().split())
+    return spelling(relation.connective_for(sense))
 
 
 def draw_epoch(examples: Sequence[Example], schedule: Schedule, epoch: int) -> list[list[Example]]:

@@ -56,7 +56,7 @@ class _Telling(Decoder):
         self, relation: Relation, logits: Mapping[str, Logits], *, exists: float = 1.0
     ) -> Relation:
         task = self.task_of(relation)
-        scores = replace(self, adjustments={}).scores(task, logits) / self.temperatures[task]
+        scores = replace(self, adjustments={}).scores(relation, logits) / self.temperatures[task]
         shares = np.exp(scores - np.logaddexp.reduce(scores)).round(4).tolist()
         told = dict(zip(self.labels.tasks()[task], shares, strict=True))
         return super().label(relation, logits, exists=exists).model_copy(update={TAUGHT: told})

@@ -74,6 +74,7 @@ class Validation:
 
     def temperature(self, scored: Scored) -> float:
         decoder = self.config.decoder()
-        logits = np.array([decoder.scores(self._task, each) for each in scored])
+        relations = (each for document in self.documents for each in document.relations)
+        logits = np.array(list(map(decoder.scores, relations, scored)))
         fitted = fit_temperature(logits, self.config.labels.tasks()[self._task], self.senses)
         return fitted or decoder.temperatures[self._task]
