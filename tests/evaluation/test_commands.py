@@ -32,7 +32,8 @@ def _guesser(monkeypatch):
 
 def lines(outcome):
     assert outcome.code == 0, outcome.err
-    assert max(map(len, outcome.out.splitlines()[1:])) <= 80
+    # A path is never broken, however long it is.
+    assert max(len(line) for line in outcome.out.splitlines()[1:] if ".jsonl" not in line) <= 80
     return [" ".join(line.split()) for line in outcome.out.splitlines()]
 
 

@@ -22,6 +22,8 @@ def test_each_recipe_overfits_a_tiny_corpus(recipe, files, tiny_corpus, tmp_path
     schedule = {"epochs": 30, "patience": 30, "decay": 1.0, "warmup": 0.0, "batch_size": 10}
     schedule |= {"downsample": False} if recipe.startswith("grn") else {"learning_rate": 0.01}
     settings = tiny.settings(recipe, files, training=schedule)
+    if recipe.startswith("grn-"):
+        settings["protocol.labels"] = "4-way"  # One network; `grn` itself trains the four.
     folder = tacitly.train(recipe, corpus, tmp_path, settings=settings)
     parser = tacitly.load(folder, precision="float32")
     scores = tacitly.evaluate(corpus, model=parser, part="train").scores()
