@@ -40,7 +40,8 @@ def main() -> None:
             loaded = tacitly.load(model)
             for corpus, part in ((unseen, "test"), (own, "dev")):
                 scores = tacitly.evaluate(corpus, model=loaded, part=part).scores
-                measures = scores().macro_f1, scores(level=2).accuracy
+                both = scores().macro_f1, scores(level=2).accuracy
+                measures = (f"{e.value:.1%} [{e.low:.1%}, {e.high:.1%}]" for e in both)
                 print(f"{title}, {scores().relations} relations of {corpus.kind}:", *measures)
             whole = tacitly.evaluate(own, model=loaded, part="dev", end_to_end=True).end_to_end
             lenient = next(each for each in whole if not each.edge_punctuation)
