@@ -117,7 +117,6 @@ TRIALS = {
     "relevance": Trial(WithRelevance),
     "no-cues": Trial(settings={"model.cues": []}),
     "hidden": Trial(further="hidden"),
-    "seed-2": Trial(settings={"training.seed": 2}),
 }
 
 
