@@ -32,8 +32,7 @@ def _guesser(monkeypatch):
 
 def lines(outcome):
     assert outcome.code == 0, outcome.err
-    # A path is never broken, however long it is.
-    assert max(len(line) for line in outcome.out.splitlines()[1:] if ".jsonl" not in line) <= 80
+    assert max(map(len, outcome.out.splitlines()[1:])) <= 80
     return [" ".join(line.split()) for line in outcome.out.splitlines()]
 
 
@@ -85,11 +84,12 @@ def test_split_names_a_part_a_scheme_or_both(run, tmp_path, split, expected):
     assert "{split} {part} {0}".format(report["documents"], **report["settings"]) == expected
 
 
-def test_saved_predictions_go_into_compare(run, gold, said, tmp_path):
-    saved = tmp_path / "saved.jsonl"
+def test_saved_predictions_go_into_compare(run, gold, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # The report shows paths as given, and a full one may be long.
+    saved = "saved.jsonl"
     scored = run("evaluate", "--corpus", gold, "--model", "any", "--save-predictions", saved)
     assert lines(scored)[3].endswith("25.0 [25.0, 25.0]")
-    shown = lines(run("compare", "--corpus", gold, said, saved))
+    shown = lines(run("compare", "--corpus", gold, said.name, saved))
     assert "Level 1 accuracy 50.0 25.0 +25.0 [+25.0, +25.0] <0.001" in shown
 
 
