@@ -31,7 +31,7 @@ Span = list[Piece]
 RelationType = Literal["Explicit", "Implicit", "AltLex", "AltLexC", "EntRel", "Hypophora", "NoRel"]
 RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
 SENSELESS_TYPES: tuple[RelationType, ...] = ("EntRel", "Hypophora", "NoRel")
-Layer = Literal["connectives", "neighbours"]
+Layer = Literal["connectives", "neighbours", "sentences"]
 """What a gold document annotates completely, so that a missing relation means "none here"."""
 Markup = Literal["none", "markdown", "email"]
 

@@ -165,3 +165,16 @@ def test_what_was_not_annotated_is_never_a_negative(roomy):
     assert neighbours.signals[window.words, explicit].all()
     within, across = (neighbours.links[window.slots[unit]].tolist() for unit in (1, 5))
     assert (within, across) == ([True, False, False, False], [True, True, True, False])
+
+
+def test_the_layer_of_sentences_says_nothing_of_links_between_clauses(roomy):
+    [window] = layout_of(STORY.text, roomy, size=2000).windows
+    between = [gold()[index] for index in (2, 4, 5)]
+    answers = Answers.of(window, between, ["sentences"])
+    assert [anchor.type for anchor in answers.anchors] == ["Explicit", "AltLex", "EntRel"]
+    assert not answers.links[window.words].any()
+    assert answers.links[window.slots[1:5]].argmax(axis=1).tolist() == [0, 0, 2, 0]
+    [only_altlex] = np.flatnonzero(answers.signals[:, SIGNALS.index("AltLex")])
+    assert only_altlex == answers.anchors[1].cells[0]
+    unmarked = [cell for cell in np.flatnonzero(window.words) if answers.signals[cell, 0]]
+    assert unmarked and answers.signals[unmarked, SIGNALS.index("Explicit")].all()

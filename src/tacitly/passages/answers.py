@@ -38,7 +38,8 @@ class Answers:
         anchors, edges = [], []
         for relation in relations:
             anchor = Question.of(window, relation).anchor
-            if layer_of(relation.type) not in layers or relation.type == "NoRel":
+            taught = layer_of(relation.type) in layers or "sentences" in layers
+            if not taught or relation.type == "NoRel":
                 continue
             if relation.type not in SIGNALLED:
                 links[anchor.cells[0], LINKS.index(relation.type)] = True
@@ -50,15 +51,18 @@ class Answers:
             anchors.append(anchor)
             wanted = np.vstack([_edges(window, relation.arg1), _edges(window, relation.arg2)])
             edges.append(wanted & anchor.allowed(window))
-        unsaid = {tag for each in _SIGNALS_OF.keys() - set(layers) for tag in _SIGNALS_OF[each]}
+        # AltLex is rare inside a sentence, so the layer of sentences may speak for all of it.
+        said = {"neighbours" if each == "sentences" else each for each in layers}
+        unsaid = {tag for each in _SIGNALS_OF.keys() - said for tag in _SIGNALS_OF[each]}
         no_signal = [tag == "none" or tag in unsaid for tag in SIGNALS]
         for cell in window.own if layers else ():
-            if window.cells[cell].shape != SLOT and not signals[cell].any():
+            at_slot = window.cells[cell].shape == SLOT
+            if not at_slot and not signals[cell].any():
                 signals[cell] = no_signal
-            sought = window_links(window, cell) if "neighbours" in layers else ()
+            known = "neighbours" in (said if at_slot else layers)
+            sought = window_links(window, cell) if known else ()
             if sought and not links[cell].any():
                 # Corpora do not say whether Implicit or EntRel joins two paragraphs.
-                at_slot = window.cells[cell].shape == SLOT
                 links[cell] = [each == "none" or (at_slot and each not in sought) for each in LINKS]
         return cls(signals, links, anchors, edges)
 

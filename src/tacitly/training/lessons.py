@@ -129,7 +129,7 @@ class WindowCourse(Course[Lesson]):
         cutter, context = self.network.cutter, self.config.protocol.context
         layout = cutter.layout(document, first=generator.randint(1, self.network.settings.window))
         structure = self.config.structure if self.schedule.tasks.structure else None
-        learnt = structure.layers if structure else ()
+        learnt = (*structure.layers, "sentences") if structure else ()
         layers = [each for each in learnt if each in (document.annotated or ())]
         # Most of a sparse further corpus is unlabelled text, which would take most of the time.
         context = "none" if corpus and not document.annotated else context
