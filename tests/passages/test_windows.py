@@ -100,8 +100,10 @@ def test_any_scores_give_arguments_that_are_apart_and_within_the_text(speller, t
     for window in layout_of(text, speller).windows:
         n = len(window.cells)
         tags = (3 * random.normal(size=(n, len(names))) for names in (SIGNALS, LINKS))
-        for candidate in candidates(window, *tags, RELATION_TYPES):
-            if found := with_arguments(window, candidate, 3 * random.normal(size=(EDGES, n))):
+        if likely := candidates(window, *tags, RELATION_TYPES):
+            edges = 3 * random.normal(size=(len(likely), EDGES, n))
+            for found in with_arguments(window, likely, edges):
+                assert found.question[1:] == Question.of(window, found.relation)[1:]
                 [relation] = Document(text=text, relations=[found.relation]).relations
                 spans = relation.arg1 + relation.arg2 + relation.connective.spans
                 offsets = [offset for piece in spans for offset in range(*piece)]
@@ -148,10 +150,9 @@ def test_the_answers_for_a_window_decode_to_its_gold_relations(roomy):
     def sure(accepted):
         return 30.0 * accepted + 10.0 * (np.arange(accepted.shape[1]) == 0)
 
-    found = [
-        with_arguments(window, each, 30.0 * answers.edges[answers.anchors.index(each.anchor)])
-        for each in candidates(window, sure(answers.signals), sure(answers.links), RELATION_TYPES)
-    ]
+    likely = candidates(window, sure(answers.signals), sure(answers.links), RELATION_TYPES)
+    edges = np.array([answers.edges[answers.anchors.index(each.anchor)] for each in likely])
+    found = with_arguments(window, likely, 30.0 * edges)
     assert [each.relation for each in found] == gold()
 
 

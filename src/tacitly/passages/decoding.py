@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from tacitly.document import SENSELESS_TYPES, Connective, Relation, Sense
-from tacitly.senses import CLASSES, cause_of, depth, lineage, truncate
+from tacitly.senses import CLASSES, cause_of, lineage, truncate
 from tacitly.settings import Settings
 
 Logits = NDArray[np.float32]
@@ -74,24 +76,12 @@ class Decoder:
         if self.one_versus_rest:
             binary = _rounded(dict(zip(senses, np.exp(scores), strict=True)))
         shares = np.exp((scores - scores.max()) / self.temperatures.get(task, 1))
-        own = dict(zip(senses, (shares / shares.sum()).tolist(), strict=True))
-        probabilities: dict[str, float] = defaultdict(float, dict.fromkeys(CLASSES, 0.0))
-        for label, share in own.items():
-            for name in lineage(label):
-                probabilities[name] += share
-
-        # Choosing level by level makes the answer's class the likeliest class.
-        rivals = senses
-        for level in (1, 2, 3):
-            # A label that stops above this level competes with its own share.
-            names = {truncate(each, level) for each in rivals}
-            best = max(names, key=lambda n: ((own if depth(n) < level else probabilities)[n], n))
-            rivals = tuple(each for each in rivals if truncate(each, level) == best)
-        sense = rivals[0]
+        sense, probabilities = _tree(senses).choose(shares / shares.sum())
+        above = lineage(sense)
         listed = {
             name: share
-            for name, share in sorted(probabilities.items())
-            if share >= _WORTH_LISTING or name in CLASSES or name in lineage(sense)
+            for name, share in probabilities.items()
+            if share >= _WORTH_LISTING or name in CLASSES or name in above
         }
         connective = relation.connective
         if relation.type == "Implicit":
@@ -114,6 +104,36 @@ class Decoder:
         scores = dict(zip(self.labels.connective, listed, strict=True))
         choices = self.labels.insertable.get(sense, ())
         return max(choices, key=lambda text: scores.get(text, -np.inf), default="")
+
+
+class _Tree:
+    """A task's labels, and all the senses above them."""
+
+    def __init__(self, labels: tuple[str, ...]) -> None:
+        self._labels = labels
+        self._names = sorted({*CLASSES, *(name for each in labels for name in lineage(each))})
+        self._under = np.array(
+            [[name in lineage(s) for s in labels] for name in self._names], float
+        )
+        self._children: dict[str, set[str]] = defaultdict(set)
+        for label in labels:
+            for parent, child in pairwise(("", *lineage(label))):
+                self._children[parent].add(child)
+
+    def choose(self, shares: NDArray[np.float64]) -> tuple[str, dict[str, float]]:
+        """A label and every sense's probability. Going level by level keeps the likeliest class."""
+        probabilities = dict(zip(self._names, (self._under @ shares).tolist(), strict=True))
+        sense = ""
+        while sense in self._children:
+            best = max((probabilities[name], name) for name in self._children[sense])
+            # A label that has others below it competes with its own share.
+            if sense in self._labels and shares[self._labels.index(sense)] > best[0]:
+                break
+            sense = best[1]
+        return sense, probabilities
+
+
+_tree = lru_cache(maxsize=32)(_Tree)
 
 
 def spelling(connective: str) -> str:

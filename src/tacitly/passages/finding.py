@@ -1,8 +1,8 @@
 """From the joint model's scores for a window to the relations that stand there."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby, product
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import compress, pairwise, product, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -113,20 +113,25 @@ def _shares(logits: Logits, names: tuple[str, ...], known: Collection[str]) -> N
 def _log_shares(logits: Logits, allowed: NDArray[np.bool_]) -> Logits:
     """Each row's log-softmax over what is allowed. SciPy's would slow every start."""
     kept = np.where(allowed, logits, -np.inf)
-    kept -= kept.max(axis=1, keepdims=True)
-    return np.asarray(kept - np.log(np.exp(kept).sum(axis=1, keepdims=True)))
+    kept -= kept.max(axis=-1, keepdims=True)
+    return np.asarray(kept - np.log(np.exp(kept).sum(axis=-1, keepdims=True)))
 
 
-def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Found | None:
+def with_arguments(window: Window, likely: Sequence[Candidate], logits: Logits) -> list[Found]:
+    """Those candidates that can have arguments. ``logits`` is ``(n_likely, EDGES, n_cells)``."""
+    allowed = np.array([each.anchor.allowed(window) for each in likely])
+    possible = allowed.any(axis=-1).all(axis=-1)
+    scores = _log_shares(logits[possible], allowed[possible])
+    placed = map(_placed, repeat(window), compress(likely, possible), scores)
+    return [each for each in placed if each]
+
+
+def _placed(window: Window, candidate: Candidate, scores: Logits) -> Found | None:
     """The likeliest two arguments that can stand together, if there are any.
 
-    ``logits`` has a row for each edge. One argument may lie inside the other, which then has a gap.
+    One argument may lie inside the other, which then has a gap.
     """
     anchor = candidate.anchor
-    allowed = anchor.allowed(window)
-    if not allowed.any(axis=1).all():
-        return None
-    scores = _log_shares(logits, allowed)
     signal = anchor.cells if anchor.type in SIGNALLED else []
     for score, one, two in _pairs(scores):
         if not (one[-1] < two[0] or two[-1] < one[0] or _within(one, two) or _within(two, one)):
@@ -134,7 +139,8 @@ def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Foun
         arg1 = _trimmed(window, one, without={*signal, *(two if _within(two, one) else ())})
         arg2 = _trimmed(window, two, without={*signal, *(one if _within(one, two) else ())})
         if arg1 and arg2:
-            spans = _span(window, _runs(signal))
+            whole = range(signal[0], signal[-1] + 1) if signal else range(0)
+            spans = _span(window, _runs(whole, without={*whole} - {*signal}))
             words = " ".join(" ".join(window.text[start:end] for start, end in spans).split())
             relation = Relation(
                 type=anchor.type,
@@ -142,18 +148,21 @@ def with_arguments(window: Window, candidate: Candidate, logits: Logits) -> Foun
                 arg2=_span(window, arg2),
                 connective=Connective(text=words, spans=spans),
             )
-            question = Question(anchor, *map(window.covered, (relation.arg1, relation.arg2)))
+            question = Question(anchor, *(_tokens(window, each) for each in (arg1, arg2)))
             return Found(relation, question, candidate.chance * math.exp(score))
     return None
 
 
 def _pairs(scores: Logits) -> Iterator[tuple[float, range, range]]:
     """Two stretches, likeliest first. Most often each edge's best will do, so the rest is lazy."""
-    for tried in (1, _EDGES_TRIED):
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :tried].tolist()
-        sides = (_stretches(scores[row : row + 2], *best[row : row + 2]) for row in (0, 2))
-        pairs = [(score1 + score2, one, two) for (score1, one), (score2, two) in product(*sides)]
-        yield from sorted(pairs, key=lambda pair: -pair[0])
+    a, b, c, d = scores.argmax(axis=1).tolist()
+    if a <= b and c <= d:
+        score = float(scores[0, a] + scores[1, b]) + float(scores[2, c] + scores[3, d])
+        yield score, range(a, b + 1), range(c, d + 1)
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :_EDGES_TRIED].tolist()
+    sides = (_stretches(scores[row : row + 2], *best[row : row + 2]) for row in (0, 2))
+    pairs = [(score1 + score2, one, two) for (score1, one), (score2, two) in product(*sides)]
+    yield from sorted(pairs, key=lambda pair: -pair[0])
 
 
 def _stretches(scores: Logits, firsts: list[int], lasts: list[int]) -> list[tuple[float, range]]:
@@ -166,16 +175,16 @@ def _within(inner: range, outer: range) -> bool:
     return outer[0] < inner[0] and inner[-1] < outer[-1]
 
 
-def _runs(cells: list[int]) -> list[range]:
-    groups = (list(run) for _, run in groupby(enumerate(cells), lambda each: each[1] - each[0]))
-    return [range(run[0][1], run[-1][1] + 1) for run in groups]
+def _runs(stretch: range, *, without: Collection[int]) -> list[range]:
+    cuts = [stretch.start - 1, *sorted(cell for cell in without if cell in stretch), stretch.stop]
+    return [range(start + 1, stop) for start, stop in pairwise(cuts) if start + 1 < stop]
 
 
 def _trimmed(window: Window, stretch: range, *, without: set[int]) -> list[range]:
     """What is left of a stretch, in pieces that start and end with a word and its own marks."""
     pieces = []
-    for run in _runs([cell for cell in stretch if cell not in without]):
-        if words := [cell for cell in run if window.words[cell]]:
+    for run in _runs(stretch, without=without):
+        if words := list(compress(run, window.words[run.start : run.stop].tolist())):
             first = _outermost(window, words[0], -1, _OPENERS, without)
             pieces.append(range(first, _outermost(window, words[-1], 1, _CLOSERS, without) + 1))
     return pieces
@@ -197,3 +206,7 @@ def _outermost(window: Window, word: int, step: int, marks: str, taken: set[int]
 
 def _span(window: Window, runs: list[range]) -> Span:
     return [(window.cells[run[0]].piece[0], window.cells[run[-1]].piece[1]) for run in runs]
+
+
+def _tokens(window: Window, runs: list[range]) -> list[int]:
+    return [cell for run in runs for cell in run if cell not in window.slots]

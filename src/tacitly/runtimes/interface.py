@@ -64,8 +64,7 @@ def answer(heads: Heads, types: Collection[RelationType]) -> Answer:
     if not (likely := candidates(heads.window, *heads.tag(), types)):
         return []
     edges = heads.point([each.anchor for each in likely])
-    placed = (with_arguments(heads.window, *each) for each in zip(likely, edges, strict=True))
-    if not (found := [each for each in placed if each]):
+    if not (found := with_arguments(heads.window, likely, edges)):
         return []
     return list(zip(found, rows(heads.senses([each.question for each in found])), strict=True))
 
