@@ -56,6 +56,13 @@ def test_rare_connectives_get_their_own_senses(name):
     assert (senses["unless"], senses["whereas"]) == ("Negative-condition", "Contrast")
 
 
+@pytest.mark.parametrize("name", ["default"])
+def test_a_phrase_that_stands_for_a_connective_is_found(name):
+    text = "The supplier sent a new filter. That is why the invoice is higher than usual."
+    (found,) = tacitly.load(name)(text, types=["AltLex"]).relations
+    assert (found.connective.text, found.sense) == ("That is why", "Contingency.Cause.Result")
+
+
 def test_once_downloaded_it_works_offline_and_quietly(parser, tmp_path):
     """`fast` needs no download at all, and only `ctnet` needs PyTorch."""
     program = "import sys; from tacitly.cli import main; sys.modules.update(%r); main()"

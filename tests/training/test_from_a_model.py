@@ -64,6 +64,31 @@ def test_adapting_changes_implicit_senses_and_nothing_else(tiny_joint, tmp_path,
     assert all(old[name].equal(new[name]) for name in old if "explicit" in name)
 
 
+def test_a_second_stage_leaves_the_encoder_and_implicit_senses(tiny_joint, tiny_corpus, tmp_path):
+    settings = {"start": str(tiny_joint)}
+    second = tacitly.train("default-signals", tiny_corpus, tmp_path, settings=settings)
+    old, new = (load_file(each / "model.safetensors") for each in (tiny_joint, second))
+    changed = {name.split(".")[2] for name in old if not old[name].equal(new[name])}
+    assert {"signals", "links", "pointers"} <= changed
+    assert not changed & {"encoder", "relation"}
+    pair = "The ferry left late.", "Fog covered the bay."
+    before, after = (tacitly.load(each).classify(*pair) for each in (tiny_joint, second))
+    assert after.probabilities == before.probabilities
+
+
+@pytest.mark.parametrize(
+    ("recipe", "settings"),
+    [
+        ("default-signals", {"training.epochs": 2}),
+        ("default-signals", {"start": "ctnet", "training.tasks.structure": 0}),
+        ("ctnet", {"training.keep_implicit": True, "training.epochs": 1}),
+    ],
+)
+def test_implicit_senses_are_kept_or_the_run_is_refused(recipe, settings, tiny_corpus, tmp_path):
+    with pytest.raises(TacitlyError, match="keep_implicit is for one epoch on a whole parser"):
+        tacitly.train(recipe, tiny_corpus, tmp_path, settings=settings)
+
+
 def test_a_model_that_only_labels_is_adapted_whole(tiny_model, tiny_corpus, tmp_path):
     settings = {"start": str(tiny_model), "training.epochs": 1}
     adapted = tacitly.train("adapt", tiny_corpus, tmp_path, settings=settings)

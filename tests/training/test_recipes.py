@@ -9,7 +9,7 @@ from tacitly import TacitlyError
 from tacitly.training.recipe import read_recipe
 
 SHIPPED = {path.stem for path in Path(tacitly.__file__).parent.glob("training/recipes/*")}
-RECIPES = sorted(SHIPPED - {"fast", "adapt"})  # Those start from another model.
+RECIPES = sorted(SHIPPED - {"fast", "adapt", "default-signals"})  # Those start from another model.
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

@@ -95,6 +95,12 @@ class Joint(Network):
         heads = [head for task, head in self.tasks.items() if task != "explicit"]
         return [self.cue_senses, self.cue_weight, *nn.ModuleList(heads).parameters()]
 
+    def other_heads(self) -> list[nn.Parameter]:
+        """The weights that an implicit relation's sense and connective do not depend on."""
+        links = [self.link_cell, self.link_units, self.link_shape, self.links]
+        explicit = [head for task, head in self.tasks.items() if task == "explicit"]
+        return list(nn.ModuleList([self.signals, *links, self.pointers, *explicit]).parameters())
+
     def passages(
         self, document: Document, relations: Iterable[Relation], context: Context
     ) -> Iterator[Passage]:

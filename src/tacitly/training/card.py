@@ -75,8 +75,8 @@ def _progress(name: str, position: Position) -> str:
     if not position.finished:
         return f"- Network `{name}`: **unfinished**, stopped after {position.step:,} steps."
     return (
-        f"- Network `{name}`: {position.epoch} epochs ({position.step:,} steps), of which epoch "
-        f"{position.best_epoch} was kept."
+        f"- Network `{name}`: kept after epoch {position.best_epoch} of {position.epoch}, in a run "
+        f"of {position.step:,} steps."
     )
 
 

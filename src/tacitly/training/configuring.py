@@ -24,6 +24,13 @@ logger = logging.getLogger("tacitly")
 
 def configure(recipe: Recipe, data: TrainingData) -> ModelConfig:
     config = _continued(recipe.start, data) if recipe.start else _new(recipe, data)
+    schedule = recipe.training
+    # Implicit senses choose the epoch, so with those fixed no later one could be chosen.
+    if schedule.keep_implicit and not (recipe.start and config.structure and schedule.epochs == 1):
+        raise TacitlyError(
+            "training.keep_implicit is for one epoch on a whole parser. Name one in `start` and "
+            "set training.epochs to 1, or leave it out."
+        )
     record = {
         "written_by": __version__,
         "protocol": recipe.protocol,

@@ -46,6 +46,7 @@ class Schedule(Settings):
     adjust: float = Field(default=0.0, ge=0, le=1)
     alone: float = Field(default=0.0, ge=0, le=1)
     further: float = Field(default=1.0, gt=0, le=1)
+    keep_implicit: bool = False
     without_genres: list[str] = Field(default_factory=list)
     average: float = Field(default=0.0, ge=0, lt=1)
     precision: Literal["auto", "float32", "bfloat16"] = "auto"

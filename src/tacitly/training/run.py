@@ -5,7 +5,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
 import torch
 
@@ -137,13 +137,17 @@ class Run:
             schedule,
             positive=positive,
             checkpoint=checkpoint,
-            only=network.implicit_heads() if self._keeps_structure(network) else (),
+            only=self._learning(network),
         )
 
-    def _keeps_structure(self, network: Network) -> TypeGuard[Joint]:
-        """What an adapted parser is not shown again, it would forget if its encoder learnt."""
-        adapts = self.recipe.start and not self.recipe.training.tasks.structure
-        return bool(isinstance(network, Joint) and adapts and self.config.structure)
+    def _learning(self, network: Network) -> Sequence[torch.Tensor]:
+        """The weights that learn, if not all. A parser forgets what it is not shown again."""
+        schedule = self.recipe.training
+        if not (isinstance(network, Joint) and self.recipe.start and self.config.structure):
+            return ()
+        if schedule.keep_implicit:
+            return network.other_heads()
+        return () if schedule.tasks.structure else network.implicit_heads()
 
     def _course(self, network: Network, positive: str | None) -> Course[Any]:
         schedule, config = self.recipe.training, self.config
@@ -192,7 +196,8 @@ class Run:
         precompute(model, validation.passages)
         scored = validation.run(model)
         fitted: dict[str, object] = {"temperature": validation.temperature(scored)}
-        if isinstance(network, Joint) and not trial and not self.recipe.start:
+        recalibrates = not self.recipe.start or self.recipe.training.keep_implicit
+        if isinstance(network, Joint) and not trial and recalibrates:
             logger.info("Calibrating on dev.")
             if self.config.labels.explicit:
                 explicit = Validation(dev, self.config, network, kind="Explicit")
