@@ -17,11 +17,13 @@ import mwparserfromhell
 
 import tacitly
 from tacitly.batching import batches
+from tacitly.text.sentences import split_sentences
 
 Work = tuple[str, Iterable[str]]
 """A name and paragraphs."""
 
 _WORDS_PER_DOCUMENT = 1500
+_WORDS_PER_PAIR = 24
 _NOT_PROSE = {"spam", "twitter", "movie-script"}
 _BOOKS = ("austen-persuasion", "bryant-stories", "carroll-alice", "chesterton-*")
 _REVIEWS_OF_EACH_KIND = 200
@@ -86,10 +88,15 @@ def wikipedia(dump: Path) -> Iterator[Work]:
         yield f"wikipedia/{page.findtext('{*}title')}", kept
 
 
+def dense(words: list[str]) -> bool:
+    """A pupil pays by the word, and is shortest of pairs of neighbouring sentences."""
+    return len(words) <= _WORDS_PER_PAIR * (len(split_sentences(" ".join(words))) - 1)
+
+
 def documents(works: Iterable[Work]) -> Iterator[tacitly.Document]:
     """Long works are cut up, so that each epoch's share holds some of every one."""
     for name, paragraphs in works:
-        words = filter(None, map(str.split, paragraphs))
+        words = filter(dense, map(str.split, paragraphs))
         for number, part in enumerate(batches(words, size=len, limit=_WORDS_PER_DOCUMENT), 1):
             yield tacitly.Document(id=f"{name}/{number}", text="\n\n".join(map(" ".join, part)))
 
