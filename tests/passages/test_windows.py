@@ -143,17 +143,31 @@ def gold():
     ]
 
 
-def test_the_answers_for_a_window_decode_to_its_gold_relations(roomy):
-    [window] = layout_of(STORY.text, roomy, size=2000).windows
-    answers = Answers.of(window, gold(), BOTH)
+def decoded(relations, speller):
+    [window] = layout_of(STORY.text, speller, size=2000).windows
+    answers = Answers.of(window, relations, BOTH)
 
     def sure(accepted):
         return 30.0 * accepted + 10.0 * (np.arange(accepted.shape[1]) == 0)
 
     likely = candidates(window, sure(answers.signals), sure(answers.links), RELATION_TYPES)
     edges = np.array([answers.edges[answers.anchors.index(each.anchor)] for each in likely])
-    found = with_arguments(window, likely, 30.0 * edges)
-    assert [each.relation for each in found] == gold()
+    return [each.relation for each in with_arguments(window, likely, 30.0 * edges)]
+
+
+def test_the_answers_for_a_window_decode_to_its_gold_relations(roomy):
+    assert decoded(gold(), roomy) == gold()
+
+
+@pytest.mark.parametrize("kind", ["Implicit", "EntRel"])
+def test_an_altlex_leaves_no_other_link_between_its_two_sentences(roomy, kind):
+    altlex = gold()[4]
+    link = Relation(type=kind, arg1=altlex.arg1, arg2=STORY.span("That is why it sank."))
+    assert decoded([link], roomy) == [link]
+    assert decoded([altlex, link], roomy) == [altlex]
+    [(start, end)] = altlex.arg2
+    inner = altlex.model_copy(update={"arg1": [(start, start + 2)], "arg2": [(start + 3, end)]})
+    assert decoded([inner, link], roomy) == [inner, link]
 
 
 def test_what_was_not_annotated_is_never_a_negative(roomy):

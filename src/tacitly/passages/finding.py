@@ -123,7 +123,17 @@ def with_arguments(window: Window, likely: Sequence[Candidate], logits: Logits) 
     possible = allowed.any(axis=-1).all(axis=-1)
     scores = _log_shares(logits[possible], allowed[possible])
     placed = map(_placed, repeat(window), compress(likely, possible), scores)
-    return [each for each in placed if each]
+    found = [each for each in placed if each]
+    # An AltLex says how two sentences relate, so nothing is left unsaid between them.
+    said = {_slot_crossed(window, each) for each in found if each.relation.type == "AltLex"}
+    return [each for each in found if each.question.anchor.cells[0] not in said]
+
+
+def _slot_crossed(window: Window, found: Found) -> int | None:
+    """The slot of a signal's sentence, if Arg1 ends in the sentence before."""
+    anchor, arg1, _ = found.question
+    unit = window.cells[anchor.cells[0]].unit
+    return window.slots[unit] if window.cells[arg1[-1]].unit == unit - 1 else None
 
 
 def _placed(window: Window, candidate: Candidate, scores: Logits) -> Found | None:
