@@ -56,7 +56,7 @@ def test_rare_connectives_get_their_own_senses(name):
     assert (senses["unless"], senses["whereas"]) == ("Negative-condition", "Contrast")
 
 
-@pytest.mark.parametrize("name", ["default"])
+@pytest.mark.parametrize("name", ["default", "fast"])
 def test_a_phrase_that_stands_for_a_connective_is_found(name):
     text = "The supplier sent a new filter. That is why the invoice is higher than usual."
     (found,) = tacitly.load(name)(text, types=["AltLex"]).relations
