@@ -120,7 +120,7 @@ def _log_shares(logits: Logits, allowed: NDArray[np.bool_]) -> Logits:
 def with_arguments(window: Window, likely: Sequence[Candidate], logits: Logits) -> list[Found]:
     """Those candidates that can have arguments. ``logits`` is ``(n_likely, EDGES, n_cells)``."""
     allowed = np.array([each.anchor.allowed(window) for each in likely])
-    possible = allowed.any(axis=-1).all(axis=-1)
+    possible = np.asarray(allowed.any(axis=-1).all(axis=-1))
     scores = _log_shares(logits[possible], allowed[possible])
     placed = map(_placed, repeat(window), compress(likely, possible), scores)
     found = [each for each in placed if each]

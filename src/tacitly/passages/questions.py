@@ -33,7 +33,7 @@ class Anchor(NamedTuple):
 
     def allowed(self, window: Window) -> NDArray[np.bool_]:
         """Which cells can be each edge of the arguments, as ``(EDGES, n_cells)``."""
-        allowed = window.words[None].repeat(EDGES, axis=0)
+        allowed: NDArray[np.bool_] = window.words[None].repeat(EDGES, axis=0)
         at = self.cells[0]
         if self.type not in SIGNALLED:
             allowed[2:, :at] = False
