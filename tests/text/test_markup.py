@@ -133,6 +133,24 @@ def test_indented_prose_is_not_taken_for_code():
     ]
 
 
+@pytest.mark.parametrize("bullet", ["-", "*", "1.", "12)"])
+def test_an_indented_list_of_sentences_is_not_taken_for_code(bullet):
+    text = f"# Why\n\n    {bullet} Fog fell on\n      the bay.\n    {bullet} The crew waited.\n"
+    assert paragraphs(text) == ["Why", "Fog fell on the bay.", "The crew waited."]
+    assert paragraphs(f"# Why\n\n    {bullet} name: fog\n    {bullet} run: wait.\n") == ["Why"]
+
+
+def test_an_email_with_code_loses_the_code_and_its_signature():
+    text = "Hi Bob,\n\nIt broke.\n```sql\n-- \n> x\n```\nI gave up.\n\nThanks,\nAnn\n"
+    assert paragraphs(text) == ["Hi Bob,", "It broke.", "I gave up."]
+    assert skipped(text) == [("code", "```sql\n-- \n> x\n```"), ("signature", "Thanks,\nAnn")]
+
+
+def test_a_manual_that_shows_an_email_is_markdown():
+    text = f"Send **this**.\n\n```\n{EMAIL}-- \nAnn\n```\n\nThen wait."
+    assert paragraphs(text) == ["Send this.", "Then wait."]
+
+
 def test_offsets_point_into_the_untouched_text(parser):
     marked = "```\nbecause\n```\n" + TEXT.replace("because", "**because**")
     document = parser(marked)

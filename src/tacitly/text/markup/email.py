@@ -27,6 +27,7 @@ _DISCLAIMER = re.compile(
     r"(?:confidential|privileged|intended (?:only|solely))",
     re.I,
 )
+_FENCE = re.compile(r"\s*+`{3,}+[^`]*")
 _POSTSCRIPT = re.compile(r"P\.? ?S\b")
 _SIGNATURE_LINES = 10
 _SIGNATURE_WORDS = 10
@@ -35,20 +36,24 @@ _SIGNATURE_WORDS = 10
 def is_email(text: str) -> bool:
     if len(text) > 1_000_000:  # A book may well hold a letter.
         return False
-    lines = [line.strip() for line in text.splitlines()]
+    outside = _without_code(text.splitlines())  # A manual may show an email in a fence.
+    lines = [line.strip() for line in outside]
     written = [line for line in lines if line]
-    if not written or "```" in text:
+    if not written:
         return False
     kinds = set(_kinds(lines))
     greets = bool(_GREETING.fullmatch(written[0]))
-    signed = "\n-- \n" in text.replace("\r", "") or any(map(_FOOTER.fullmatch, written[-1:]))
+    signed = "-- " in outside[1:] or any(map(_FOOTER.fullmatch, written[-1:]))
     quotes = any(_opens_quote(lines, at) for at in range(len(lines)))
     signed = signed or any(map(_DISCLAIMER.match, written[1:]))
     return quotes or signed or "header" in kinds or (greets and kinds != {"prose"})
 
 
 def read(prose: Prose) -> None:
-    kinds = _kinds([prose.source[start:end].strip() for start, end in prose.lines])
+    texts = [prose.source[start:end].strip() for start, end in prose.lines]
+    kinds = _kinds(_without_code(texts))
+    for at in _fenced(texts):
+        kinds[at] = "quote" if kinds[at] == "quote" else "code"
     for kind, run in groupby(zip(kinds, prose.lines, strict=True), key=lambda each: each[0]):
         lines = [line for _, line in run]
         if kind == "prose":
@@ -56,6 +61,18 @@ def read(prose: Prose) -> None:
             prose.separate()
         else:
             prose.skip(kind, lines[0][0], lines[-1][1])
+
+
+def _fenced(lines: list[str]) -> set[int]:
+    """The lines of code, with their fences. A fence that is never closed holds none."""
+    fences = [at for at, line in enumerate(lines) if _FENCE.fullmatch(line)]
+    pairs = zip(fences[::2], fences[1::2], strict=False)
+    return {at for first, last in pairs for at in range(first, last + 1)}
+
+
+def _without_code(lines: list[str]) -> list[str]:
+    fenced = _fenced(lines)
+    return ["" if at in fenced else line for at, line in enumerate(lines)]
 
 
 def _kinds(lines: list[str]) -> list[str]:

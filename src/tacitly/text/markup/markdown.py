@@ -45,6 +45,7 @@ _LISTED = {"address": "link", "footnote": "link"} | {
 }
 _BLOCKS = {"fence": "code", "code_block": "code", "table_open": "table", "html_block": "html"}
 _SENTENCES = re.compile(r"\s*[\"“‘']?[A-Z][^=<>{}_#$\\|]*[.!?:][\"”’')]*\s*")
+_BULLET = re.compile(r"(?<!\S)(?:[-*+•]|\d{1,3}[.)])[ \t]+(?=[\"“‘']?[A-Z])")
 _OPAQUE = re.compile(r"\s*<(?:script|style|pre|table|svg|[!?])", re.IGNORECASE)
 _SPEAKER = re.compile(r"\[[\w ]+\]: *\w+[.?!]+ *")  # "[Ann]: Yes." has a definition's shape.
 _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 40, 200
@@ -70,8 +71,9 @@ def read(prose: Prose, *, keep_lines: bool) -> None:
             prose.skip(kind, lines[first][0], lines[last - 1][1])
         else:
             placed = list(_placed(source, lines[first:last], token.content))
-            _read_block(prose, placed, keep_lines or token.type == "html_block")
-            prose.separate()
+            for block in _items(source, placed) if token.type == "code_block" else [placed]:
+                _read_block(prose, block, keep_lines or token.type == "html_block")
+                prose.separate()
         done = last
     _list_unread(prose, range(done, len(lines)))
 
@@ -87,7 +89,7 @@ def _skipped_kind(block: str, content: str) -> str | None:
     """Markdown takes indented sentences for code, and any that follow a tag for HTML."""
     if block == "inline":
         return "code" if content.startswith("$$") and content.endswith("$$") else None
-    if block == "code_block" and _SENTENCES.fullmatch(content):
+    if block == "code_block" and _SENTENCES.fullmatch(_BULLET.sub("", content)):
         return None
     return None if block == "html_block" and not _OPAQUE.match(content) else _BLOCKS[block]
 
@@ -107,6 +109,17 @@ def _placed(source: str, lines: list[Piece], content: str) -> Iterator[Piece]:
     for (start, end), line in zip(lines, content.split("\n"), strict=False):
         at = source.rfind(line := line.strip(), start, end)
         yield (at, at + len(line)) if at >= 0 else (start, end)
+
+
+def _items(source: str, lines: list[Piece]) -> list[list[Piece]]:
+    """The lines of each item of an indented list, without its bullet."""
+    items: list[list[Piece]] = []
+    for start, end in lines:
+        bullet = _BULLET.match(source, start, end)
+        if bullet or not items:
+            items.append([])
+        items[-1].append((bullet.end() if bullet else start, end))
+    return items
 
 
 def _read_block(prose: Prose, lines: list[Piece], keep_lines: bool) -> None:
