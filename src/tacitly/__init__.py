@@ -4,6 +4,7 @@ The names in ``__all__`` are the public interface. Each is imported when first u
 ``import tacitly`` is instant.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,9 @@ __all__ = [
     "train",
     "write_documents",
 ]
+
+# ONNX Runtime reports to its makers unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
     "corpora": ("Corpus", "read_corpus", "write_documents"),

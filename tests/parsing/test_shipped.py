@@ -63,6 +63,18 @@ def test_a_phrase_that_stands_for_a_connective_is_found(name):
     assert (found.connective.text, found.sense) == ("That is why", "Contingency.Cause.Result")
 
 
+def test_a_run_leaves_no_telemetry_behind(tmp_path):
+    """ONNX Runtime would keep a device id and its queue of reports under the home folder."""
+    subprocess.run(
+        [sys.executable, "-m", "tacitly", "parse", "-", "--model", "fast"],
+        input=b"The ferry left late. Fog covered the bay.",
+        env={"HOME": str(tmp_path)},
+        capture_output=True,
+        check=True,
+    )
+    assert list(tmp_path.rglob("*")) == []
+
+
 def test_once_downloaded_it_works_offline_and_quietly(parser, tmp_path):
     """`fast` needs no download at all, and only `ctnet` needs PyTorch."""
     program = "import sys; from tacitly.cli import main; sys.modules.update(%r); main()"
