@@ -63,6 +63,19 @@ def test_a_phrase_that_stands_for_a_connective_is_found(name):
     assert (found.connective.text, found.sense) == ("That is why", "Contingency.Cause.Result")
 
 
+@pytest.mark.parametrize(
+    ("option", "advice"),
+    [
+        ({"precision": "float32"}, "for CPUs. Leave the device and the precision out"),
+        ({"device": "cuda"}, "for CPUs. Leave the device and the precision out"),
+        ({"linker": lambda passage: []}, "no coreference. Leave the linker out"),
+    ],
+)
+def test_an_exported_model_names_the_option_that_it_cannot_take(option, advice):
+    with pytest.raises(tacitly.TacitlyError, match=advice):
+        tacitly.load("fast", **option)
+
+
 def test_a_run_leaves_no_telemetry_behind(tmp_path):
     """ONNX Runtime would keep a device id and its queue of reports under the home folder."""
     subprocess.run(

@@ -35,10 +35,12 @@ def open_runtime(
     config = ModelConfig.read(folder)
     possible = config.architecture == "joint" and not config.one_versus_rest and not linker
     wanted = precision in ("auto", "int8") and device in (None, "cpu")
+    if config.exported and linker:
+        raise _no_coreference(folder)
     if config.exported and not (possible and wanted):
         raise TacitlyError(
-            f"{folder}: this model is stored in int8, for CPUs, and uses no coreference. Leave "
-            "the device, the precision and the linker out."
+            f"{folder}: this model is stored in int8, for CPUs. Leave the device and the precision "
+            "out."
         )
     obstacle = None
     if possible and wanted and (config.exported or device or precision == "int8" or not _has_gpu()):
@@ -90,11 +92,15 @@ def _open_pytorch(
         )
     for network in model.members if linker else ():
         if network.linker is None:
-            raise TacitlyError(f"{folder}: this model uses no coreference. Leave the linker out.")
+            raise _no_coreference(folder)
         network.linker = linker
     if threads:
         torch.set_num_threads(threads)
     return PyTorchRuntime(model, chosen, precision)
+
+
+def _no_coreference(folder: Path) -> TacitlyError:
+    return TacitlyError(f"{folder}: this model uses no coreference. Leave the linker out.")
 
 
 def _has_gpu() -> bool:
